@@ -1,0 +1,54 @@
+"""The exact minimax solver for prediction with expert advice.
+
+>>> import minimax
+>>> minimax.solve("markov:1", rounds=8).value
+Exact(201, 128)
+
+Names load on first use, so that importing the package, and `minimax --help`, cost next to nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from minimax.errors import BadInput, MinimaxError, TooLarge, Undecided
+    from minimax.numbers import Enclosure, Estimate, Exact
+    from minimax.verbs.comparing import compare
+    from minimax.verbs.playing import play
+    from minimax.verbs.solving import solve
+    from minimax.verbs.stepping import learner
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "BadInput",
+    "Enclosure",
+    "Estimate",
+    "Exact",
+    "MinimaxError",
+    "TooLarge",
+    "Undecided",
+    "compare",
+    "learner",
+    "play",
+    "solve",
+]
+
+_HOMES = {
+    **dict.fromkeys(["BadInput", "MinimaxError", "TooLarge", "Undecided"], "errors"),
+    **dict.fromkeys(["Enclosure", "Estimate", "Exact"], "numbers"),
+    "compare": "verbs.comparing",
+    "learner": "verbs.stepping",
+    "play": "verbs.playing",
+    "solve": "verbs.solving",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'minimax' has no attribute {name!r}")
+    return getattr(import_module(f"minimax.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,5 @@
+"""`python -m minimax`."""
+
+from minimax.cli import main
+
+main()

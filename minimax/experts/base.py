@@ -1,0 +1,90 @@
+"""What every simulatable expert set offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from minimax.errors import TooLarge, counted
+from minimax.experts.machine import Array, Machine
+from minimax.numbers import Ratio
+from minimax.resources import Cost, largest
+from minimax.specs import MOST_EXPERTS
+
+Advice: TypeAlias = tuple[Ratio, ...]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What was taken from a user's file or table."""
+
+    count: int
+    rounds: int | None
+    columns: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
+    outcome_column: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+class Experts(ABC):
+    name: str
+    length: int | None = None  # of a table
+    outcomes: str | None = None  # from a table's outcome column
+    reading: Reading | None = None
+    origin: Any = 0  # the state before any outcome
+
+    @abstractmethod
+    def count(self, rounds: int) -> int:
+        """N, duplicates included."""
+
+    @abstractmethod
+    def advise(self, state: Any, t: int, rounds: int) -> Advice:
+        """The advice after t rounds have been played."""
+
+    def follow(self, state: Any, outcome: int) -> Any:
+        return state
+
+    @abstractmethod
+    def machine(self, rounds: int) -> Machine:
+        """One lane for each expert."""
+
+    def grouped(self, rounds: int) -> Machine:
+        """The fewest lanes that still tell every expert's loss."""
+        return self.machine(rounds)
+
+    def compact(self, rounds: int) -> Machine:
+        """The fewest lanes that still tell the best expert's loss."""
+        return self.grouped(rounds)
+
+    def preparation(self, rounds: int) -> Cost:
+        """What it takes to build a machine, where that is a job in itself."""
+        return Cost(0, 0)
+
+    @abstractmethod
+    def holds_opposite(self, rounds: int) -> bool:
+        """Whether the advice shows that some expert always says 1 minus what the first says."""
+
+    def along(self, outcomes: Sequence[int], rounds: int) -> Iterator[Advice]:
+        """The advice before each of the outcomes, and then the next advice if the game goes on."""
+        state = self.origin
+        for t in range(min(len(outcomes) + 1, rounds)):
+            if t:
+                state = self.follow(state, outcomes[t - 1])
+            yield self.advise(state, t, rounds)
+
+    def admit(self, rounds: int) -> None:
+        """Refuse a horizon at which the set has too many experts."""
+        if self.count(rounds) > MOST_EXPERTS:
+            most = largest(lambda fewer: self.count(fewer) <= MOST_EXPERTS, rounds)
+            raise TooLarge(
+                f"{self.name} at {counted(rounds, 'round')} is too large: it has over {MOST_EXPERTS:,} experts, "
+                f"which is the limit. It stays within that up to -l {most}.",
+                most,
+            )
+
+
+def has_opposite(advice: Array, denominator: int) -> bool:
+    """From advice[situation, expert]."""
+    return bool(np.all(advice == denominator - advice[:, :1], axis=0).any())

@@ -1,0 +1,131 @@
+"""A table's cells, whatever they came from: a text file, a workbook, an array, a DataFrame or nested lists.
+
+Cells are kept as text, each distinct text once, so that a large table costs four bytes a cell and one parse a value.
+"""
+
+import io
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from minimax.errors import BadInput, TooLarge, quote
+from minimax.experts.machine import Array
+from minimax.numbers import Exact
+from minimax.resources import Cost, Resources
+from minimax.specs import MOST_CELLS
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+SEPARATORS = ",;\t| "
+SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 2**16  # from which the separator is told
+BYTES_A_TEXT = 350  # its string, its place in a dictionary and its Fraction
+
+
+@dataclass(frozen=True)
+class Cells:
+    codes: Array  # [row, column] into `texts`; short rows are filled up with 0
+    texts: Sequence[str]  # texts[0] is ""
+    notes: tuple[str, ...] = ()
+
+
+def _admit(name: str, cells: int, texts: int, resources: Resources) -> None:
+    if cells > MOST_CELLS:
+        raise TooLarge(f"{name} is too large: it has over {MOST_CELLS:,} cells, which is the limit.")
+    if not resources.holds(memory := 24 * cells + BYTES_A_TEXT * texts):
+        raise resources.refusal(f"{name}, with {cells:,} cells or more,", Cost(0, memory))
+
+
+def from_rows(name: str, rows: Iterable[Sequence[str]], resources: Resources, *notes: str) -> Cells:
+    known: dict[str, int] = defaultdict(count().__next__)
+    known[""]
+    codes, lengths, width, checked = array("i"), array("i"), 0, 0
+    for row in rows:
+        codes.extend(map(known.__getitem__, row))
+        lengths.append(len(row))
+        width = max(width, len(row))
+        if (cells := len(lengths) * width) > checked:
+            _admit(name, cells, len(known), resources)
+            checked = min(cells + 2**16, MOST_CELLS)
+    grid = np.zeros((len(lengths), width), np.int32)
+    grid[np.arange(width) < np.array(lengths, np.int32)[:, None]] = codes
+    return Cells(grid, [text.strip() for text in known], notes)
+
+
+def from_values(name: str, rows: Iterable[Iterable[Any]], resources: Resources, *notes: str) -> Cells:
+    return from_rows(name, ([_text(value) for value in row] for row in rows), resources, *notes)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, Fraction):
+        return str(Exact(value))
+    return "" if value is None else str(value).removesuffix(".0" if isinstance(value, float) else "")
+
+
+def from_array(name: str, values: Array, resources: Resources) -> Cells:
+    if values.ndim != 2:
+        raise BadInput(f"{name} has the shape {values.shape}. Advice needs two dimensions: rounds by experts.")
+    _admit(name, values.size, 0, resources)
+    if values.dtype.kind not in "biuf" or np.ma.is_masked(values):
+        return from_values(name, values, resources)
+    levels = np.unique(np.asarray(values))
+    _admit(name, values.size, len(levels), resources)
+    codes = np.searchsorted(levels, np.asarray(values)).astype(np.int32) + 1
+    return Cells(codes, ["", *map(str, levels)])
+
+
+def from_frame(name: str, frame: Any, resources: Resources) -> Cells:
+    """The names of the columns become the first row. Each column keeps its own dtype, so a float32 0.1 is 1/10."""
+    columns = [frame.iloc[:, column].to_numpy() for column in range(frame.shape[1])]
+    return from_values(name, (row for rows in ([frame.columns], zip(*columns, strict=True)) for row in rows), resources)
+
+
+def from_file(path: Path, resources: Resources) -> Cells:
+    if path.suffix.lower() == ".npy":
+        try:
+            values = np.load(path, mmap_mode="r", allow_pickle=False)
+        except (ValueError, EOFError) as error:
+            raise BadInput(f"{path} is not an array of numbers as numpy.save writes it: {error}") from None
+        return from_array(str(path), values, resources)
+    if path.suffix.lower() in WORKBOOKS:
+        return _from_workbook(path, resources)
+    return from_rows(str(path), _text_rows(path), resources)
+
+
+def _from_workbook(path: Path, resources: Resources) -> Cells:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        workbook = CalamineWorkbook.from_path(path)
+        sheets = [sheet for sheet in map(workbook.get_sheet_by_name, workbook.sheet_names) if sheet.height]
+    except CalamineError as error:
+        raise BadInput(f"{path} is not a workbook that can be read ({error}). Save it again, or as CSV.") from None
+    if not sheets:
+        return from_rows(str(path), [], resources)
+    _admit(str(path), (sheets[0].total_height + 1) * (sheets[0].total_width + 1), 0, resources)
+    notes = [f"read the sheet {quote(sheets[0].name)}, the first of {len(sheets)}"] if len(sheets) > 1 else []
+    return from_values(str(path), sheets[0].to_python(skip_empty_area=False), resources, *notes)
+
+
+def _text_rows(path: Path) -> Iterator[Sequence[str]]:
+    import clevercsv
+    from clevercsv.encoding import get_encoding
+
+    try:
+        with path.open(encoding=get_encoding(path)) as file:
+            lines = [line for line in io.StringIO(file.read(SAMPLE_CHARACTERS)) if line.strip()][:SAMPLE_LINES]
+            if not lines:
+                return
+            dialect = clevercsv.Detector().detect("".join(lines), delimiters=SEPARATORS)
+            if dialect is None:
+                raise BadInput(f"Cannot tell what separates the columns of {path}. Save it with commas or tabs.")
+            file.seek(0)
+            for row in clevercsv.reader(file, dialect):
+                yield [cell for cell in row if cell] if dialect.delimiter == " " else row  # columns may be aligned
+    except (UnicodeError, LookupError, clevercsv.Error) as error:
+        raise BadInput(f"{path} is not a table in text ({error}). Save it as CSV in UTF-8.") from None

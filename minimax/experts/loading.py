@@ -1,0 +1,94 @@
+"""From whatever a user gives as experts to an expert set."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from minimax.errors import BadInput, quote, unknown
+from minimax.experts import automata, cells
+from minimax.experts.base import Experts
+from minimax.experts.functions import Functions, named_in
+from minimax.experts.named import NAMED
+from minimax.experts.static import Table
+from minimax.experts.tables import TableOptions, read_table
+from minimax.resources import Resources
+from minimax.specs import Spec
+
+
+def load(source: Any, options: TableOptions, resources: Resources) -> Experts:
+    """A spec, a path, an array, nested lists, a DataFrame, a list of functions or a list of networkx graphs."""
+    if isinstance(source, str) and (spec := source.partition(":")[0].strip().lower()) in NAMED:
+        experts = NAMED[spec](Spec.parse(source))
+    elif isinstance(source, str | os.PathLike):
+        try:
+            experts = _from_path(os.fspath(source), options, resources)
+        except OSError as error:
+            raise BadInput(f"Cannot read {quote(os.fspath(source))}: {error.strerror or error}.") from None
+    else:
+        experts = _from_object(source, None, options, resources)
+    if not isinstance(experts, Table):
+        for option, value in asdict(options).items():
+            if value is not None and value is not False:
+                raise BadInput(f"--{option.replace('_', '-')} is for tables of advice, and {experts.name} is not one.")
+    return experts
+
+
+def _from_path(text: str, options: TableOptions, resources: Resources) -> Experts:
+    file, _, name = text.rpartition(":")
+    if file.lower().endswith(".py"):
+        return _from_object(named_in(_existing(file), name), text, options, resources)
+    path = _existing(text)
+    if path.suffix.lower() == ".py":
+        raise BadInput(f"Say which list of functions in {path} to take, as in {path}:experts.")
+    if path.suffix.lower() == ".json":
+        return automata.from_json(path, resources)
+    return read_table(text, cells.from_file(path, resources), options, resources, loose=True)
+
+
+def _existing(text: str) -> Path:
+    path = Path(os.path.expanduser(text))
+    if text and os.path.isfile(path):
+        return path
+    if text and os.path.exists(path):
+        raise BadInput(f"{quote(text)} is not a regular file. Name a file of advice.")
+    name = text.partition(":")[0]
+    if "." not in name and os.sep not in name:
+        raise BadInput(f"{unknown('expert set', name, NAMED)} A file of advice may be named instead.")
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(path.name, os.listdir(path.parent) if path.parent.is_dir() else [], n=1, cutoff=0.75)
+    hint = f" Did you mean {quote(str(path.with_name(nearest[0])))}?" if nearest else ""
+    raise BadInput(f"There is no file {text!r}.{hint}")
+
+
+def _from_object(source: Any, name: str | None, options: TableOptions, resources: Resources) -> Experts:
+    if hasattr(source, "iloc") and hasattr(source, "columns"):
+        name = name or "the DataFrame"
+        if options.transpose:
+            source = source.T
+        found = cells.from_frame(name, source, resources)
+        return read_table(name, found, replace(options, header=True, transpose=False), resources, loose=False)
+    if hasattr(source, "__array__"):
+        name = name or "the array"
+        found = cells.from_array(name, np.asanyarray(source), resources)
+        return read_table(name, found, options, resources, loose=False)
+    if isinstance(source, str | bytes | Mapping) or not isinstance(source, Iterable) or hasattr(source, "is_directed"):
+        raise BadInput(
+            f"{name or 'experts'} is {quote(source)}. Give a spec, a path, a table of advice (rounds by experts), "
+            "a list of functions or a list of networkx graphs."
+        )
+    items = list(source)
+    if items and hasattr(items[0], "is_directed"):
+        return automata.from_graphs(items, resources)
+    if items and all(map(callable, items)):
+        return Functions(name or "the functions", items, resources)
+    name = name or "the table"
+    functions = any(map(callable, items))
+    for number, item in enumerate(items, 1):
+        if not (callable(item) if functions else isinstance(item, Iterable) and not isinstance(item, str | Mapping)):
+            raise BadInput(f"{name}: item {number} is {quote(item)}. Give only rows of advice, or only functions.")
+    return read_table(name, cells.from_values(name, items, resources), options, resources, loose=False)

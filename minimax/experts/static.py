@@ -1,0 +1,102 @@
+"""Static experts: their advice depends on the round, never on the outcomes."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from minimax.errors import TooLarge
+from minimax.experts.base import Advice, Experts, Reading, has_opposite
+from minimax.experts.machine import Array, Machine, scale
+from minimax.numbers import Ratio
+from minimax.resources import Resources
+from minimax.specs import MOST_CELLS
+
+
+class Static(Experts):
+    """Advice is held as codes into a list of the distinct levels, so that only the rows in use are ever scaled."""
+
+    levels: Sequence[Ratio] = (0, 1)
+
+    @abstractmethod
+    def codes(self, rounds: int) -> Array:
+        """[round, expert]"""
+
+    def advise(self, state: Any, t: int, rounds: int) -> Advice:
+        return tuple(map(self.levels.__getitem__, self.codes(rounds)[t].tolist()))
+
+    def table(self, rounds: int) -> tuple[Array, int]:
+        """advice[round, expert] and its denominator."""
+        numerators, denominator = scale(self.levels)
+        return numerators[self.codes(rounds)], denominator
+
+    def tally(self, rounds: int) -> tuple[Array, Array, int]:
+        """Rows of advice, the first round's first; how often each is given; and the denominator."""
+        advice, denominator = self.table(rounds)
+        return advice, np.ones(rounds, np.int64), denominator
+
+    def machine(self, rounds: int) -> Machine:
+        return Machine.static(*self.table(rounds))
+
+    def holds_opposite(self, rounds: int) -> bool:
+        advice, _, denominator = self.tally(rounds)
+        return has_opposite(advice, denominator)
+
+    def _admit_cells(self, rounds: int) -> None:
+        if rounds * self.count(rounds) > MOST_CELLS:
+            raise TooLarge(
+                f"{self.name} at {rounds:,} rounds is too large: its table of advice has "
+                f"{rounds * self.count(rounds):,} cells, and the limit is {MOST_CELLS:,}. Take fewer rounds."
+            )
+
+
+class Table(Static):
+    length: int
+
+    def __init__(
+        self,
+        name: str,
+        codes: Array,
+        levels: Sequence[Ratio],
+        reading: Reading,
+        outcomes: str | None,
+        resources: Resources,
+    ) -> None:
+        self.name, self.levels, self.reading, self.outcomes = name, levels, reading, outcomes
+        self.length = len(codes)
+        self._codes, self._resources = codes, resources
+
+    def count(self, rounds: int) -> int:
+        return self._codes.shape[1]
+
+    def codes(self, rounds: int) -> Array:
+        return self._codes[:rounds]
+
+    def table(self, rounds: int) -> tuple[Array, int]:
+        codes = self.codes(rounds)
+        used = np.zeros(len(self.levels), bool)
+        used[codes] = True
+        levels = [self.levels[code] for code in np.flatnonzero(used).tolist()]
+        numerators, denominator = scale(levels, self._denominator(levels, codes.size))
+        return numerators[(np.cumsum(used) - 1)[codes]], denominator
+
+    def _denominator(self, levels: Sequence[Ratio], cells: int) -> int:
+        denominator = 1
+        for other in {level.denominator for level in levels}:
+            denominator = math.lcm(denominator, other)
+            if not self._resources.holds(cells * denominator.bit_length()):  # several copies of every cell are made
+                raise TooLarge(
+                    f"{self.name} is too large: the common denominator of its advice does not fit in memory. "
+                    "Take fewer rounds with -l, or raise --max-memory."
+                )
+        return denominator
+
+    def holds_opposite(self, rounds: int) -> bool:
+        candidates: Sequence[int] = range(self.count(rounds))
+        for t in range(rounds):  # in most tables the first row settles it, and nothing need be scaled
+            row = self.advise(None, t, rounds)
+            if not (candidates := [expert for expert in candidates if row[expert] + row[0] == 1]):
+                return False
+        return True

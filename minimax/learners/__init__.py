@@ -1,0 +1,1 @@
+"""The learners, playing one, and searching for its worst case."""

@@ -1,0 +1,227 @@
+"""The three kinds of number that minimax gives: exact, enclosure and estimate.
+
+All text goes through flint, because Python refuses to write or read an integer of more than 4,300 digits.
+"""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral, Rational, Real
+from typing import Any, Self, TypeAlias, cast
+
+from flint import arb, fmpq, fmpz
+
+Ratio: TypeAlias = int | Fraction
+
+PRECISION = 160  # bits of an arb, where nothing calls for more
+WIDEST = Fraction(1, 10**9)  # of an enclosure that is not a beam's
+MOST_PLACES = 40  # decimal places in the written ends of an enclosure
+LARGEST_EXPONENT = 10**4
+
+
+@Rational.register
+@dataclass
+class _Reduced:
+    """Lowest terms in a form that `Fraction` copies without running its quadratic gcd."""
+
+    numerator: int
+    denominator: int
+
+
+class Exact(Fraction):
+    """A `Fraction` that prints at any size."""
+
+    __slots__ = ()
+    kind = "exact"
+
+    @classmethod
+    def of(cls, numerator: Ratio | fmpz | fmpq, denominator: int | fmpz = 1) -> Self:
+        """numerator/denominator, reduced in flint."""
+        reduced = to_fmpq(numerator) / denominator
+        return cls(cast(Rational, _Reduced(int(reduced.p), int(reduced.q))))
+
+    def __str__(self) -> str:
+        top = str(fmpz(self.numerator))
+        return top if self.denominator == 1 else f"{top}/{fmpz(self.denominator)}"
+
+    def __repr__(self) -> str:
+        return f"Exact({fmpz(self.numerator)}, {fmpz(self.denominator)})"
+
+    def __format__(self, spec: str) -> str:
+        if spec[-1:] not in set("eEfFgG%"):
+            return format(str(self), spec)
+        places = max(map(int, re.findall(r"\d+", spec)), default=0) + self.denominator.bit_length() + 20
+        return format(Decimal(decimal(self, places)), spec)
+
+    def _repr_latex_(self) -> str:
+        if self.denominator == 1:
+            return f"${self}$"
+        if self.denominator > 10**40:
+            return rf"${decimal(self, 12)}\ \text{{(exact, shown rounded)}}$"
+        return rf"${'-' * (self < 0)}\frac{{{fmpz(abs(self.numerator))}}}{{{self.denominator}}}$"
+
+
+@dataclass(frozen=True, repr=False)
+class Enclosure:
+    """An interval that is proved to hold the answer. It is `loose` where a beam left it wider than promised."""
+
+    low: Exact
+    high: Exact
+    loose: bool = False
+    kind = "enclosure"
+
+    @classmethod
+    def of(cls, ball: arb) -> Self:
+        middle, radius = _dyadic(ball.mid()), _dyadic(ball.rad())
+        return cls.between(middle - radius, middle + radius)
+
+    @classmethod
+    def between(cls, low: Ratio | fmpq, high: Ratio | fmpq, *, loose: bool = False) -> Self:
+        """The ends are rounded outward to decimals, so that they are written exactly as they are held."""
+        unit = 10**MOST_PLACES
+        ends = (to_fmpq(low) * unit).floor(), (to_fmpq(high) * unit).ceil()
+        return cls(Exact.of(ends[0], unit), Exact.of(ends[1], unit), loose)
+
+    @property
+    def width(self) -> Fraction:
+        return self.high - self.low
+
+    def ends(self, places: int = MOST_PLACES) -> tuple[str, str]:
+        """The ends as decimals, rounded outward."""
+        return decimal(self.low, places, "down"), decimal(self.high, places, "up")
+
+    def proved(self, places: int) -> str | None:
+        """The answer correctly rounded to as many of `places` as the interval settles; None if it settles none."""
+        for shown in range(min(places, MOST_PLACES), -1, -1):
+            if (text := decimal(self.low, shown)) == decimal(self.high, shown):
+                return text
+        return None
+
+    def __contains__(self, number: Ratio | float) -> bool:
+        return self.low <= number <= self.high
+
+    def __float__(self) -> float:
+        if self.loose:
+            raise ValueError(f"{self} is too wide to stand for one number: take its .low or its .high")
+        return float((self.low + self.high) / 2)
+
+    def __str__(self) -> str:
+        return "[{}, {}]".format(*self.ends(12))
+
+    def __repr__(self) -> str:
+        return f"Enclosure{self}"
+
+    def _repr_latex_(self) -> str:
+        return "$[{},\\ {}]$".format(*self.ends(12))
+
+
+@dataclass(frozen=True, repr=False)
+class Estimate:
+    """A sampled or extrapolated number, with an interval that is not a proof."""
+
+    value: Exact
+    low: Exact
+    high: Exact
+    method: str
+    kind = "estimate"
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __str__(self) -> str:
+        low, high = decimal(self.low, 12, "down"), decimal(self.high, 12, "up")
+        return f"about {decimal(self.value, 12)} [{low}, {high}] ({self.method})"
+
+    def __repr__(self) -> str:
+        return f"Estimate({self})"
+
+    def _repr_latex_(self) -> str:
+        return rf"$\approx {decimal(self.value, 12)}\ \text{{(estimate)}}$"
+
+
+Number: TypeAlias = Exact | Enclosure | Estimate
+
+
+def to_fmpq(number: Ratio | fmpz | fmpq) -> fmpq:
+    return fmpq(number.numerator, number.denominator) if isinstance(number, Fraction) else fmpq(number)
+
+
+def to_arb(number: Ratio | arb) -> arb:
+    return arb(to_fmpq(number)) if isinstance(number, Fraction) else arb(number)
+
+
+def to_number(number: Ratio | arb) -> Exact | Enclosure:
+    return Enclosure.of(number) if isinstance(number, arb) else Exact(number)
+
+
+def _dyadic(point: arb) -> fmpq:
+    mantissa, exponent = point.man_exp()
+    if exponent + mantissa.bit_length() < -4 * PRECISION:  # far below the last place, and too long to write out
+        return fmpq(1 if mantissa > 0 else -1, 2 ** (4 * PRECISION))
+    return mantissa * fmpq(2) ** int(exponent)
+
+
+def decimal(number: Ratio, places: int, direction: str = "nearest") -> str:
+    """`number` with that many decimal places, rounded "down", "up" or to the "nearest" (ties to even)."""
+    whole, rest = divmod(fmpz(number.numerator) * fmpz(10) ** places, number.denominator)
+    if direction == "up":
+        whole += int(rest > 0)
+    elif direction == "nearest":
+        whole += int(2 * rest + whole % 2 > number.denominator)
+    digits = str(abs(whole)).rjust(places + 1, "0")
+    sign = "-" if whole < 0 else ""
+    return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else sign + digits
+
+
+_DECIMAL = re.compile(r"([+-]?)(?=[.,]?\d)(\d*)(?:[.,](\d*))?(?:[eE]([+-]?\d{1,9}))?\s*(%?)", re.ASCII)
+_FRACTION = re.compile(r"([+-]?)(\d+)\s*/\s*(0*[1-9]\d*)", re.ASCII)
+_TRUTH = {"true": 1, "false": 0}
+_TYPOGRAPHY = str.maketrans({"\N{MINUS SIGN}": "-", "\N{FRACTION SLASH}": "/"})
+
+
+def parse(text: str) -> Ratio | None:
+    """The number that `0.25`, `0,25`, `1/4`, `25%`, `2.5e-1` or `TRUE` spells, or None."""
+    if not text.isascii():
+        import unicodedata
+
+        text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)  # 1½ is not 11/2
+        text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+    text = text.strip()
+    if match := _DECIMAL.fullmatch(text):
+        sign, whole, places, exponent, percent = match.groups("")
+        power = int(exponent or 0) - len(places) - 2 * len(percent)
+        if abs(int(exponent or 0)) > LARGEST_EXPONENT:
+            return None
+        top, bottom = _integer(whole + places) * 10 ** max(power, 0), 10 ** max(-power, 0)
+    elif match := _FRACTION.fullmatch(text):
+        sign, top, bottom = match[1], _integer(match[2]), _integer(match[3])
+    else:
+        return _TRUTH.get(text.lower())
+    return ratio(-top if sign == "-" else top, bottom)
+
+
+def _integer(digits: str) -> int:
+    return int(digits) if len(digits) < 600 else int(fmpz(digits))
+
+
+def ratio(numerator: int, denominator: int) -> Ratio:
+    """A whole number as an int, which is much the quicker, and any other as a Fraction."""
+    return Fraction(numerator, denominator) if numerator % denominator else numerator // denominator
+
+
+def read(value: Any) -> Ratio | None:
+    """The number that a user means by a Python value, or None. A float is what it prints as: 0.1 is 1/10."""
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Rational | fmpq):
+        return ratio(int(value.numerator), int(value.denominator))
+    if isinstance(value, str | Real | Decimal | fmpz) or getattr(value, "shape", None) == ():
+        return parse(str(value))
+    return None
+
+
+def common_denominator(numbers: Iterable[Ratio]) -> int:
+    return math.lcm(*{number.denominator for number in numbers})

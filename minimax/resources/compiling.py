@@ -1,0 +1,50 @@
+"""Hot loops, compiled by numba on first use and kept on disk. Only modules of kernels import this one."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from minimax.resources.limits import CLOCK
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile without the GIL, so that a pool of threads can run it."""
+    try:
+        return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+    except RuntimeError:  # there is no folder that the cache could be written to
+        return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))
+
+
+def inline(function: Function) -> Function:
+    """A helper of kernels. It must share their file, or the cache will not notice when it changes."""
+    return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
+
+
+class _Watcher(event.Listener):
+    """Says once that compiling has begun, and keeps its time off the job's clock."""
+
+    def __init__(self) -> None:
+        self.announced = False
+        self.starts: dict[int, list[float]] = {}
+
+    def on_start(self, compiling: Any) -> None:
+        if compiling.data["dispatcher"].py_func.__module__.startswith("minimax.") and not self.announced:
+            self.announced = True
+            logging.getLogger("minimax").info("Compiling for this machine; later runs start at once.")
+        self.starts.setdefault(threading.get_ident(), []).append(time.monotonic())
+
+    def on_end(self, compiling: Any) -> None:
+        nested = self.starts[threading.get_ident()]
+        started = nested.pop()
+        if not nested:
+            CLOCK.paused += time.monotonic() - started
+
+
+event.register("numba:compile", _Watcher())

@@ -1,0 +1,185 @@
+"""The limits of one call, its pool of threads, and the meter that holds running work to both."""
+
+import copy
+import threading
+import time
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
+
+from minimax.errors import TooLarge, counted
+from minimax.resources import amounts
+from minimax.specs import whole
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+Progress: TypeAlias = Callable[[str, float], None]  # what is being done, and the share of it that is finished
+
+HOUR = 3600.0
+SURELY_FREE = 10**8  # bytes that need no look at the machine
+MOST_THREADS = 1024
+
+
+class _Clock:
+    """Seconds that leave out the compiler's, which are spent once and are no part of any job."""
+
+    paused = 0.0
+
+    def now(self) -> float:
+        return time.monotonic() - self.paused
+
+
+CLOCK = _Clock()
+
+
+class Cost(NamedTuple):
+    seconds: float
+    memory: float
+
+
+class Resources:
+    def __init__(
+        self,
+        max_memory: float | str | None = None,
+        max_time: float | str | None = None,
+        threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self._max_memory = None if max_memory is None else amounts.parse_bytes(max_memory)
+        self.max_time = HOUR if max_time is None else amounts.parse_seconds(max_time)
+        self.threads = amounts.cores() if threads is None else min(whole(threads, "--threads", 1), MOST_THREADS)
+        self.progress = progress
+        self.patience = self.max_time  # the limit for estimates, which may be less than the limit for the clock
+        self.stopping = threading.Event()
+        self._started = CLOCK.now()
+
+    @property
+    def max_memory(self) -> float:
+        return amounts.machine_memory() / 2 if self._max_memory is None else self._max_memory
+
+    @property
+    def speedup(self) -> int:
+        return min(self.threads, amounts.cores())
+
+    def within(self, seconds: float) -> Self:
+        """The same resources, for work that is worth starting only if it is expected to take no longer."""
+        impatient = copy.copy(self)
+        impatient.patience = min(seconds, self.patience)
+        return impatient
+
+    def restart(self) -> None:
+        """Start the clock again, as a learner does when it is stepped after a pause."""
+        self._started = CLOCK.now()
+
+    @property
+    def overdue(self) -> bool:
+        return CLOCK.now() - self._started > self.max_time
+
+    def holds(self, memory: float) -> bool:
+        return (self._max_memory is None and memory < SURELY_FREE) or memory <= self.max_memory
+
+    def fits(self, cost: Cost) -> bool:
+        return cost.seconds <= self.patience and self.holds(cost.memory)
+
+    def refusal(self, what: str, cost: Cost, largest: int | None = None, option: str = "-l") -> TooLarge:
+        """The error for work that does not fit, with the estimate and the ways out."""
+        needs, options = [], []
+        if not self.holds(cost.memory):
+            limit = amounts.show_bytes(self.max_memory)
+            needs.append(f"{_about(amounts.show_bytes(cost.memory))} of memory (the limit is {limit})")
+            options.append("--max-memory")
+        if cost.seconds > self.patience:
+            limit = amounts.show_seconds(self.patience)
+            needs.append(f"{_about(amounts.show_seconds(cost.seconds))} (the limit is {limit})")
+            options.append("--max-time")
+        fitting = "" if largest is None else f" The largest that fits is about {option} {largest}."
+        return TooLarge(
+            f"{what} is too large: it would take {' and '.join(needs)}.{fitting} "
+            f"For more, raise {' and '.join(options)}.",
+            largest,
+        )
+
+    def require(self, what: str, cost: Callable[[int], Cost], rounds: int) -> None:
+        """Refuse work of `cost(rounds)` unless it fits."""
+        if not self.fits(needed := cost(rounds)):
+            most = largest(lambda fewer: self.fits(cost(fewer)), rounds)
+            raise self.refusal(f"{what} at {counted(rounds, 'round')}", needed, most)
+
+    @cached_property
+    def _pool(self) -> Any:
+        from concurrent.futures import ThreadPoolExecutor
+
+        return ThreadPoolExecutor(self.threads - 1, "minimax")
+
+    def map(self, work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
+        """`work` on every item, on all threads, the caller's among them. The first failure stops the rest."""
+        if self.threads == 1 or len(items) < 2:
+            return [work(item) for item in items]
+        answers: list[Any] = [None] * len(items)
+        failures: list[BaseException] = []
+        waiting = iter(range(len(items)))
+
+        def drain() -> None:
+            try:
+                for index in waiting:
+                    if self.stopping.is_set():
+                        return
+                    answers[index] = work(items[index])
+            except BaseException as failure:
+                failures.append(failure)
+                self.stopping.set()
+
+        self.stopping.clear()
+        helpers = [self._pool.submit(drain) for _ in range(min(self.threads, len(items)) - 1)]
+        drain()
+        try:
+            for helper in helpers:
+                helper.result()
+        except BaseException:  # Ctrl-C while waiting
+            self.stopping.set()
+            raise
+        if failures:
+            raise failures[0]
+        return answers
+
+    def ranges(self, size: int, grain: float) -> list[tuple[int, int]]:
+        """0..size in equal parts of `grain` or more, as many for each thread as for the others."""
+        parts = max(1, min(int(size / max(grain, 1)), size))
+        parts -= parts % self.threads if parts > self.threads else 0
+        return [(size * part // parts, size * (part + 1) // parts) for part in range(parts)]
+
+
+class Meter:
+    """Reports the progress of one task, and ends it when the time is up."""
+
+    def __init__(self, resources: Resources, label: str, total: float) -> None:
+        self._resources, self._label, self._total = resources, label, max(total, 1)
+        self._done = 0.0
+
+    def advance(self, amount: float = 1) -> None:
+        resources = self._resources
+        self._done += amount
+        share = min(self._done / self._total, 1.0)
+        if resources.progress:
+            resources.progress(self._label, share)
+        if resources.overdue and share < 1:
+            raise TooLarge(
+                f"{self._label} is too large: it was {share:.0%} done when the limit of "
+                f"{amounts.show_seconds(resources.max_time)} ran out. Raise --max-time, or take fewer rounds."
+            )
+
+
+def _about(amount: str) -> str:
+    return amount if amount.startswith("over") else f"about {amount}"
+
+
+def largest(fits: Callable[[int], bool], beyond: int) -> int:
+    """The largest size below `beyond` that fits, found without trying any size much larger."""
+    low, high = 0, 1
+    while high < beyond and fits(high):
+        low, high = high, 2 * high
+    high = min(high, beyond)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if fits(middle) else (low, middle)
+    return low

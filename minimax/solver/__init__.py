@@ -1,0 +1,1 @@
+"""The engines, their kernels, and the choice between them."""

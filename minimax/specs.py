@@ -1,0 +1,110 @@
+"""The small languages of the arguments: `name:value,key=value` specs, whole numbers and ranges."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Self, TypeAlias
+
+from minimax.errors import BadInput, TooLarge, quote, unknown
+
+MOST_EXPERTS = 2**20
+MOST_ROUNDS = 10**7
+MOST_CELLS = 10**8
+
+Horizons: TypeAlias = int | str | Iterable[int]
+
+
+@dataclass(frozen=True)
+class Spec:
+    """`name:values,key=value`. Commas inside brackets belong to a formula."""
+
+    text: str
+    name: str
+    values: tuple[str, ...]
+    options: dict[str, str]
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        name, _, rest = text.partition(":")
+        values, options = [], {}
+        for part in _parts(rest) if rest.strip() else []:
+            key, equals, value = (piece.strip() for piece in part.partition("="))
+            if not key or (equals and not value):
+                raise BadInput(f"{quote(text)} has an empty part. Write name:value,key=value.")
+            if key in options:
+                raise BadInput(f"{quote(text)} sets {quote(key)} twice. Keep one.")
+            if equals:
+                options[key] = value
+            else:
+                values.append(key)
+        return cls(text, name.strip().lower(), tuple(values), options)
+
+    def allow(self, *keys: str) -> None:
+        for key in self.options:
+            if key not in keys:
+                raise unknown(f"option of {self.name}:", key, keys)
+
+    def choice(self, key: str, choices: Iterable[str]) -> str:
+        """The value of an option; the first choice is the default."""
+        choices = list(choices)
+        if (value := self.options.get(key, choices[0])) not in choices:
+            raise unknown(key, value, choices)
+        return value
+
+    def size(self, example: str, least: int) -> int:
+        """The one whole number of a spec such as `markov:2`."""
+        if len(self.values) != 1:
+            raise BadInput(f"{quote(self.text)} needs one whole number, as in {example}.")
+        return whole(self.values[0], f"The number in {quote(self.text)}", least)
+
+
+def _parts(text: str) -> list[str]:
+    parts, depth = [""], 0
+    for character in text:
+        depth += (character == "(") - (character == ")")
+        if character == "," and depth == 0:
+            parts.append("")
+        else:
+            parts[-1] += character
+    return parts
+
+
+def whole(value: object, what: str, least: int = 0) -> int:
+    if isinstance(value, str) and re.fullmatch(r"\s*\+?\d{1,100}\s*", value, re.ASCII) and int(value) >= least:
+        return int(value)
+    if isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least:
+        return int(value)
+    raise BadInput(f"{what} must be a whole number, {least} or more, not {quote(value)}.")
+
+
+def horizon(value: object, what: str = "The number of rounds (-l)") -> int:
+    rounds = whole(value, what)
+    if rounds > MOST_ROUNDS:
+        raise TooLarge(f"{what} is too large: {quote(rounds)}, and the limit is {MOST_ROUNDS:,}.")
+    return rounds
+
+
+def horizons(value: Horizons, what: str = "The number of rounds (-l)") -> list[int]:
+    """`8`, `1..100`, `10..100:10`, a comma list of those, or Python integers; ascending, each once."""
+    if isinstance(value, str):
+        found = {rounds for part in value.split(",") for rounds in _span(part, what)}
+    elif isinstance(value, Iterable):
+        if isinstance(value, range) and value:
+            horizon(value[-1], what)
+        found = {horizon(rounds, what) for rounds in value}
+    else:
+        found = {horizon(value, what)}
+    if not found:
+        raise BadInput(f"{what} is an empty range, {quote(value)}. Give at least one number.")
+    return sorted(found)
+
+
+def _span(text: str, what: str) -> range:
+    match = re.fullmatch(r"\s*(\d+)\s*(?:\.\.\s*(\d+)\s*(?::\s*(\d+)\s*)?)?", text, re.ASCII)
+    if not match:
+        raise BadInput(f"{what} cannot be {quote(text)}. Write 8, 1..100, 10..100:10, or a comma list of those.")
+    first, last = horizon(match[1], what), horizon(match[2] or match[1], what)
+    if last < first:
+        raise BadInput(f"The range {quote(text)} runs backwards. Write {last}..{first}.")
+    return range(first, last + 1, whole(match[3] or 1, f"The step of {quote(text)}", 1))
