@@ -61,6 +61,11 @@ class Machine:
     groups: int = 1
     tree: bool = False  # every history has a state of its own, so no positions merge
 
+    @property
+    def growth_dtype(self) -> Any:
+        """For what one round can add to a loss."""
+        return np.int8 if self.denominator < 2**7 else integers(self.denominator)
+
     @classmethod
     def static(cls, advice: Array, denominator: int) -> Self:
         """From advice[round, expert]."""

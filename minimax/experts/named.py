@@ -1,5 +1,6 @@
 """The named sets: constant, markov, periodic, shifting and random."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from itertools import combinations
 from math import comb
@@ -11,7 +12,7 @@ from minimax.errors import BadInput, TooLarge, quote
 from minimax.experts.base import Advice, Experts
 from minimax.experts.machine import Array, Machine, Stage, scale
 from minimax.experts.static import Static
-from minimax.numbers import parse
+from minimax.numbers import Ratio, parse
 from minimax.specs import MOST_EXPERTS, Spec, whole
 
 MOST_BITS = MOST_EXPERTS.bit_length() - 1
@@ -41,7 +42,7 @@ class Constant(Static):
     def __init__(self, spec: Spec) -> None:
         spec.allow()
         self.name = spec.text
-        self.levels = []
+        self.levels: list[Ratio] = []
         for text in spec.values or ("0", "1"):
             if (level := parse(text)) is None or not 0 <= level <= 1:
                 raise BadInput(
@@ -53,8 +54,9 @@ class Constant(Static):
     def count(self, rounds: int) -> int:
         return len(self.levels)
 
-    def codes(self, rounds: int) -> Array:
-        return np.broadcast_to(np.arange(len(self.levels)), (rounds, len(self.levels)))
+    def table(self, rounds: int) -> tuple[Array, int]:
+        row, denominator = scale(self.levels)
+        return np.broadcast_to(row, (rounds, len(row))), denominator
 
     def advise(self, state: Any, t: int, rounds: int) -> Advice:
         return tuple(self.levels)
@@ -113,9 +115,9 @@ class Periodic(Static):
     def count(self, rounds: int) -> int:
         return 2**self.period
 
-    def codes(self, rounds: int) -> Array:
+    def table(self, rounds: int) -> tuple[Array, int]:
         self._admit_cells(rounds)
-        return _bits(self.count(rounds), np.arange(self.period))[np.arange(rounds) % self.period]
+        return _bits(self.count(rounds), np.arange(self.period))[np.arange(rounds) % self.period], 1
 
     def advise(self, state: Any, t: int, rounds: int) -> Advice:
         return tuple(_bits(self.count(rounds), np.array([t % self.period]))[0].tolist())
@@ -134,14 +136,18 @@ class _Generated(Static):
 
     _table: Array | None = None
 
-    def codes(self, rounds: int) -> Array:
+    def table(self, rounds: int) -> tuple[Array, int]:
         if self._table is None or len(self._table) != rounds:
             self._admit_cells(rounds)
-            self._table = self._generate(rounds)
-        return self._table
+            self._table = self._generate(rounds).view(np.int8)
+        return self._table, 1
 
+    def advise(self, state: Any, t: int, rounds: int) -> Advice:
+        return tuple(self.table(rounds)[0][t].tolist())
+
+    @abstractmethod
     def _generate(self, rounds: int) -> Array:
-        raise NotImplementedError
+        """[round, expert], a byte each."""
 
 
 class Shifting(_Generated):

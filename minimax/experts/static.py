@@ -10,27 +10,15 @@ import numpy as np
 from minimax.errors import TooLarge
 from minimax.experts.base import Advice, Experts, Reading, has_opposite
 from minimax.experts.machine import Array, Machine, scale
-from minimax.numbers import Ratio
+from minimax.numbers import Ratio, ratio
 from minimax.resources import Resources
 from minimax.specs import MOST_CELLS
 
 
 class Static(Experts):
-    """Advice is held as codes into a list of the distinct levels, so that only the rows in use are ever scaled."""
-
-    levels: Sequence[Ratio] = (0, 1)
-
     @abstractmethod
-    def codes(self, rounds: int) -> Array:
-        """[round, expert]"""
-
-    def advise(self, state: Any, t: int, rounds: int) -> Advice:
-        return tuple(map(self.levels.__getitem__, self.codes(rounds)[t].tolist()))
-
     def table(self, rounds: int) -> tuple[Array, int]:
         """advice[round, expert] and its denominator."""
-        numerators, denominator = scale(self.levels)
-        return numerators[self.codes(rounds)], denominator
 
     def tally(self, rounds: int) -> tuple[Array, Array, int]:
         """Rows of advice, the first round's first; how often each is given; and the denominator."""
@@ -53,6 +41,8 @@ class Static(Experts):
 
 
 class Table(Static):
+    """A user's advice, held as codes into a list of the distinct levels, so that only the rows in use are scaled."""
+
     length: int
 
     def __init__(
@@ -71,11 +61,11 @@ class Table(Static):
     def count(self, rounds: int) -> int:
         return self._codes.shape[1]
 
-    def codes(self, rounds: int) -> Array:
-        return self._codes[:rounds]
+    def advise(self, state: Any, t: int, rounds: int) -> Advice:
+        return tuple(map(self.levels.__getitem__, self._codes[t].tolist()))
 
     def table(self, rounds: int) -> tuple[Array, int]:
-        codes = self.codes(rounds)
+        codes = self._codes[:rounds]
         used = np.zeros(len(self.levels), bool)
         used[codes] = True
         levels = [self.levels[code] for code in np.flatnonzero(used).tolist()]
@@ -100,3 +90,35 @@ class Table(Static):
             if not (candidates := [expert for expert in candidates if row[expert] + row[0] == 1]):
                 return False
         return True
+
+
+class Remainder(Static):
+    """The rounds of a static game that are still to be played, already scaled."""
+
+    length: int
+
+    def __init__(self, name: str, advice: Array, repeats: Array, denominator: int) -> None:
+        self.name, self.length = name, int(repeats.sum())
+        self._advice, self._repeats, self._denominator = advice, repeats, denominator
+
+    @classmethod
+    def of(cls, experts: Static, rounds: int) -> "Remainder":
+        return cls(experts.name, *experts.tally(rounds))
+
+    def rest(self) -> "Remainder":
+        """One round on."""
+        repeats = self._repeats - (np.arange(len(self._repeats)) == 0)
+        return Remainder(self.name, self._advice[repeats > 0], repeats[repeats > 0], self._denominator)
+
+    def count(self, rounds: int) -> int:
+        return self._advice.shape[1]
+
+    def advise(self, state: Any, t: int, rounds: int) -> Advice:
+        row = self._advice[np.searchsorted(self._repeats.cumsum(), t, side="right")]
+        return tuple(ratio(numerator, self._denominator) for numerator in row.tolist())
+
+    def table(self, rounds: int) -> tuple[Array, int]:
+        return np.repeat(self._advice, self._repeats, axis=0)[:rounds], self._denominator
+
+    def tally(self, rounds: int) -> tuple[Array, Array, int]:
+        return (self._advice, self._repeats, self._denominator) if rounds == self.length else super().tally(rounds)

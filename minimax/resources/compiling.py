@@ -23,8 +23,11 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A helper of kernels. It must share their file, or the cache will not notice when it changes."""
-    return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
+    """A helper of kernels. It must share their file, or the cache will not notice when it changes.
+
+    It cannot allocate, and in return it counts no references, which costs an atomic operation an array a call.
+    """
+    return cast(Function, numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function))
 
 
 class _Watcher(event.Listener):

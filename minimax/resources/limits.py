@@ -36,6 +36,12 @@ class Cost(NamedTuple):
     seconds: float
     memory: float
 
+    def plus(self, other: "Cost") -> "Cost":
+        return Cost(self.seconds + other.seconds, self.memory + other.memory)
+
+    def times(self, factor: float) -> "Cost":
+        return Cost(self.seconds * factor, self.memory * factor)
+
 
 class Resources:
     def __init__(
@@ -111,9 +117,9 @@ class Resources:
 
         return ThreadPoolExecutor(self.threads - 1, "minimax")
 
-    def map(self, work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
+    def map(self, work: Callable[[Item], Answer], items: Sequence[Item], *, threaded: bool = True) -> list[Answer]:
         """`work` on every item, on all threads, the caller's among them. The first failure stops the rest."""
-        if self.threads == 1 or len(items) < 2:
+        if not threaded or self.threads == 1 or len(items) < 2:
             return [work(item) for item in items]
         answers: list[Any] = [None] * len(items)
         failures: list[BaseException] = []

@@ -1,0 +1,30 @@
+"""Fresh pages cost more than the arithmetic on them. These keep a long walk from asking for many."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+SHELF = 2**25  # bytes; numpy asks the system for huge pages at this size
+
+
+def reuse_freed_memory() -> None:
+    """glibc returns every freed block to the system unless it has seen a larger one freed, so show it one."""
+    np.empty(SHELF - 2**16, np.uint8)
+
+
+class Shelf:
+    """Many arrays that live and die together, packed into a few large blocks."""
+
+    def __init__(self) -> None:
+        self._free: NDArray[np.uint8] = np.empty(0, np.uint8)
+
+    def keep(self, array: NDArray[Any]) -> NDArray[Any]:
+        if array.dtype == object or not 2**12 < array.nbytes < SHELF // 8:
+            return array
+        if len(self._free) < array.nbytes:
+            self._free = np.empty(SHELF, np.uint8)
+        kept = self._free[: array.nbytes].view(array.dtype).reshape(array.shape)
+        kept[...] = array
+        self._free = self._free[-(-array.nbytes // 64) * 64 :]
+        return kept

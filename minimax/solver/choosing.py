@@ -1,0 +1,147 @@
+"""The choice of engine: estimate every one that applies, take the quickest that fits, or refuse."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from minimax.errors import TooLarge, counted
+from minimax.experts.base import Experts
+from minimax.experts.machine import Machine
+from minimax.experts.named import Periodic, Shifting
+from minimax.experts.static import Static
+from minimax.numbers import Ratio, to_fmpq
+from minimax.resources import Cost, Resources, largest
+from minimax.solver import closed, cube, halves, ordering, positions
+from minimax.solver.expanding import MOST_RIVALS, Game
+from minimax.solver.forecast import Forecast, Size, tree
+from minimax.solver.solution import Solution
+from minimax.solver.static_game import StaticGame
+
+TINY = 2**16  # experts × sequences that are solved before numba could be loaded
+TRIAL_SECONDS = 0.4  # the longest of the short games from which a size is projected
+COMFORT = 30  # a projection this far inside the limits needs no refining
+LONG_TABLE = 512
+
+
+class Plan(NamedTuple):
+    engine: str
+    cost: Cost
+    run: Callable[[Resources], Solution]
+
+
+class Solver:
+    """Solves one set of experts, from given losses, at any horizon."""
+
+    def __init__(self, experts: Experts, losses: Sequence[Ratio] | None, resources: Resources) -> None:
+        self.experts, self.resources = experts, resources
+        self._lead = min(losses) if losses else 0
+        self._gaps = [loss - self._lead for loss in losses] if losses and max(losses) > self._lead else None
+        self.static = isinstance(experts, Static) and not (isinstance(experts, Shifting) and not self._gaps)
+        self._forecast = Forecast(lambda rounds, most: positions.measure(self._game(rounds), most, resources))
+
+    def solve(self, rounds: int) -> Solution:
+        if not rounds:
+            return Solution(-to_fmpq(self._lead), -to_fmpq(self._lead), None, closed.ENGINE)
+        best, *others = self.plans(rounds)
+        if best.engine == "positions" and others:  # its size is only projected, so it may yet give way
+            try:
+                return best.run(self.resources.within(others[0].cost.seconds + 0.1)).behind(self._lead)
+            except TooLarge:
+                best = others[0]
+        return best.run(self.resources).behind(self._lead)
+
+    def plans(self, rounds: int) -> list[Plan]:
+        """Those that fit, the quickest first."""
+        self.experts.admit(rounds)
+        trial = LONG_TABLE if self.static and self.experts.count(rounds) * rounds > 2**20 else rounds
+        while True:  # a very large table is judged by its first rounds before all of it is looked at
+            candidates = sorted(self._candidates(trial := min(trial, rounds), refine=True), key=lambda plan: plan.cost)
+            if not (fitting := [plan for plan in candidates if self.resources.fits(plan.cost)]):
+                raise self._refusal(rounds, trial, candidates)
+            if trial == rounds:
+                return fitting
+            trial *= 16
+
+    def _refusal(self, rounds: int, trial: int, candidates: list[Plan]) -> TooLarge:
+        def fits(fewer: int) -> bool:
+            return any(self.resources.fits(plan.cost) for plan in self._candidates(fewer, refine=False))
+
+        limits = self.resources.patience, self.resources.max_memory
+        nearest = min(candidates, key=lambda plan: max(plan.cost[0] / limits[0], plan.cost[1] / limits[1]))
+        what = f"{self.experts.name} at {counted(rounds, 'round')}"
+        if trial < rounds:
+            what += f", to judge by the first {trial:,} alone,"
+        return self.resources.refusal(what, nearest.cost, largest(fits, trial))
+
+    def _reduced(self, rounds: int) -> StaticGame:
+        assert isinstance(self.experts, Static)
+        return StaticGame.of(*self.experts.tally(rounds), self._gaps)
+
+    def _game(self, rounds: int) -> Game:
+        if self.static:
+            return _arranged(self._reduced(rounds))
+        if self._gaps:
+            return Game.behind(self.experts.machine(rounds), self._gaps)
+        return Game.start(self.experts.compact(rounds))
+
+    def _candidates(self, rounds: int, *, refine: bool) -> list[Plan]:
+        if isinstance(self.experts, Periodic) and not self._gaps:
+            period = self.experts.period
+            return [Plan(closed.ENGINE, Cost(rounds * 2e-7, rounds), lambda _: closed.periodic(period, rounds))]
+        if self.static:
+            return self._static_candidates(self._reduced(rounds), rounds, refine)
+        preparation = self.experts.preparation(rounds)
+        machine = self._game(min(rounds, 10)).machine  # its width is all that the cost depends on
+
+        def cost(size: Size) -> Cost:
+            return preparation.plus(positions.cost(machine, rounds, size, static=False))
+
+        size = tree(rounds) if machine.tree else self._project(machine, rounds, cost, math.inf if refine else 0)
+
+        def run(resources: Resources) -> Solution:
+            return positions.solve(self._game(rounds), self.experts.name, size, resources, static=False)
+
+        return [Plan("positions", cost(size), run)]
+
+    def _static_candidates(self, game: StaticGame, rounds: int, refine: bool) -> list[Plan]:
+        name = self.experts.name
+        if known := closed.cost(game):
+            return [Plan(closed.ENGINE, known, lambda _: closed.solve(game))]
+        plans = []
+        if game.count << min(game.rounds, 64) > TINY:
+            if binary := cube.cost(game, self.resources):
+                plans.append(Plan("cube", binary, partial(cube.solve, game, name)))
+            plans.append(Plan("halves", halves.cost(game, self.resources), partial(halves.solve, game, name)))
+        rival = min((plan.cost.seconds for plan in plans if self.resources.fits(plan.cost)), default=math.inf)
+        advice = ordering.ordered(game)
+        machine = Machine.static(advice, game.widest)
+
+        def cost(size: Size) -> Cost:
+            return positions.cost(machine, game.rounds, size, static=True)
+
+        size = min(ordering.lattice_size(advice, game.widest), tree(game.rounds))
+        if game.count > MOST_RIVALS and not self.resources.within(min(rival, 1)).fits(cost(size)):
+            # Among many experts the estimate sees no merging, though a pattern in their advice may bring much.
+            size = min(size, self._project(machine, rounds, cost, rival if refine else 0))
+
+        def run(resources: Resources) -> Solution:
+            solved = positions.solve(Game.start(machine, game.heads.tolist()), name, size, resources, static=True)
+            assert solved.prediction is not None
+            return game.solution(solved.value * game.widest, solved.prediction * game.widest, solved.engine)
+
+        return [*plans, Plan("positions", cost(size), run)]
+
+    def _project(self, machine: Machine, rounds: int, cost: Callable[[Size], Cost], rival: float) -> Size:
+        """Spend on the projection no more than a small part of the `rival` engine's seconds."""
+
+        def settled(size: Size) -> bool:
+            seconds, memory = cost(size)
+            return rival < 0.5 or (3 * seconds < rival and self.resources.fits(Cost(seconds, memory).times(COMFORT)))
+
+        each = positions.cost(machine, 1, Size(1e6, 0), static=False).seconds / 1e6
+        return self._forecast.refine(rounds, min(TRIAL_SECONDS, rival / 30) / each, settled)
+
+
+def _arranged(game: StaticGame) -> Game:
+    return Game.start(Machine.static(ordering.ordered(game), game.widest), game.heads.tolist())

@@ -1,0 +1,41 @@
+"""The value of a static game by forward path counts, in two layers of memory.
+
+Nothing is clipped in a static game, so its value is the formula: the sum over rounds of E[1 − both growths]/2 under
+fair outcomes. The term is 0 unless the lead can change. Paths are counted apart for each first outcome, which gives
+A*'s first prediction as well.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from flint import fmpq
+
+from minimax.experts.machine import Array
+from minimax.resources import Resources
+from minimax.solver.expanding import Links
+from minimax.solver.sweeping import GRAIN, LIMB, join
+
+LARGEST_DENOMINATOR = 2**30  # times half a limb, it fits an int64
+
+
+def outlook(layers: Iterator[Links], denominator: int, resources: Resources) -> tuple[fmpq, fmpq]:
+    """A₀ and A₁ of the first position."""
+    from minimax.solver.sweep_kernels import count
+
+    first = next(layers)
+    paths = [(np.arange(first.size) == child).astype(np.int64)[:, None] for child in first.children[:, 0]]
+    totals, played = [0, 0], 0
+    for played, links in enumerate(layers, 1):
+
+        def work(branch: int, links: Links = links, limbs: int = played // LIMB + 1) -> Array:
+            out, weighed = np.zeros((links.size, limbs), np.int64), np.zeros(2 * limbs + 1, np.int64)
+            count(paths[branch], links.children, links.growth, denominator, out, weighed)
+            totals[branch] = 2 * totals[branch] + join(weighed, LIMB // 2)
+            return out
+
+        paths[:] = resources.map(work, (0, 1), threaded=paths[0].size >= GRAIN)
+    after = [
+        (fmpq(total, 2**played) - int(paid)) / denominator
+        for total, paid in zip(totals, first.growth[:, 0], strict=True)
+    ]
+    return after[0], after[1]

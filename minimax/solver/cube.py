@@ -1,0 +1,63 @@
+"""The cube engine, for many static 0/1 experts: the distance to the nearest expert, summed over all sequences.
+
+A sequence is split into a head, seven rounds that run across 128 byte lanes, and a tail of k rounds. For each head,
+every expert drops its loss so far into the row that its tail names; a distance transform over the tail's k-cube then
+gives all 2^k minima in k steps each, however many experts there are.
+"""
+
+import numpy as np
+from flint import fmpq
+
+from minimax.resources import Cost, Meter, Resources
+from minimax.solver.solution import Solution
+from minimax.solver.static_game import StaticGame
+
+LANE_ROUNDS = 7
+TAILS = (3, 6, 9, 12)  # the transform takes three rounds at a pass
+MOST_ROUNDS = 52  # with the longest tail, four distances still sum within a byte
+UNIT_SECONDS = 0.01
+
+
+def _block_seconds(count: int, tail: int) -> float:
+    return 5e-9 * count + 2**tail * tail * 8e-10
+
+
+def _shape(game: StaticGame) -> tuple[int, int]:
+    """How many rounds after the first go into the head and into the tail."""
+    free = max(game.rounds - 1 - LANE_ROUNDS, TAILS[0])
+    tail = min((tail for tail in TAILS if tail <= free), key=lambda tail: _block_seconds(game.count, tail) / 2**tail)
+    return free - tail, tail
+
+
+def cost(game: StaticGame, resources: Resources) -> Cost | None:
+    """None unless the advice is 0/1."""
+    if game.widest > 1 or game.rounds > MOST_ROUNDS:
+        return None
+    head, tail = _shape(game)
+    return Cost(2e-4 + 2 ** (head + 1) * _block_seconds(game.count, tail) / resources.speedup, game.count * 600)
+
+
+def solve(game: StaticGame, name: str, resources: Resources) -> Solution:
+    from minimax.solver.cube_kernels import distances
+
+    head, tail = _shape(game)
+    padded = head + LANE_ROUNDS + tail  # a short game gains rounds in which all say 0, at a mean loss of 1/2 each
+    words = (game.later_rounds().astype(np.int64) << np.arange(game.rounds - 1)[:, None]).sum(axis=0)
+    tails, lanes, heads = words % 2**tail, (words >> tail) % 2**LANE_ROUNDS, words >> tail + LANE_ROUNDS
+    apart = np.bitwise_count(np.arange(2**LANE_ROUNDS)[:, None] ^ np.arange(2**LANE_ROUNDS))
+    starts = [game.after_first(outcome) for outcome in (0, 1)]
+    gaps = [np.minimum(start - start.min(), game.rounds).astype(np.int64) for start in starts]
+    blocks = int(UNIT_SECONDS / _block_seconds(game.count, tail)) + 1
+    units = range(0, 2**head, blocks)
+    meter = Meter(resources, f"Solving {name}", 2 ** (head + 1))
+
+    def work(unit: int) -> int:
+        first, last = units[unit // 2], min(units[unit // 2] + blocks, 2**head)
+        total = distances(heads, lanes, tails, gaps[unit % 2], apart, tail, first, last)
+        meter.advance(last - first)
+        return total
+
+    totals = resources.map(work, range(2 * len(units)), threaded=2**head > blocks // 20)
+    padding = fmpq(padded - (game.rounds - 1), 2)
+    after_0, after_1 = (fmpq(sum(totals[y::2]), 2**padded) - padding + starts[y].min() for y in (0, 1))
+    return game.from_means(after_0, after_1, "cube")

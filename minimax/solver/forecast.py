@@ -1,0 +1,83 @@
+"""How many positions a game has, projected from short games of the same experts.
+
+The count is fitted by a·(ℓ + c)^k through three horizons. That is a polynomial for small c and tends to an
+exponential as c grows, and games lie between the two.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from minimax.resources import largest
+
+FIRST_HORIZONS = (4, 6, 8)
+STRIDE = 1.42
+TELLING = 1000  # positions in a game that says something about longer ones
+
+
+class Size(NamedTuple):
+    total: float  # positions in all the layers
+    peak: float  # in the largest
+
+
+def census(sizes: Iterable[int], most: float) -> Size | None:
+    """The size of a game from its layers' sizes, or None as soon as it passes `most`."""
+    total, peak = 1, 1
+    for size in sizes:
+        total, peak = total + size, max(peak, size)
+        if total > most:
+            return None
+    return Size(total, peak)
+
+
+def tree(rounds: int) -> Size:
+    """The size of a game in which nothing merges."""
+    peak = 2.0 ** min(rounds - 1, 900)
+    return Size(2 * peak, peak)
+
+
+class Forecast:
+    def __init__(self, measure: Callable[[int, float], Size | None]) -> None:
+        """`measure(rounds, most)` takes the census of a game."""
+        self._measure = measure
+        self._known: dict[int, Size] = {}
+
+    def refine(self, rounds: int, most: float, settled: Callable[[Size], bool]) -> Size:
+        """Measure ever longer games, of up to `most` positions, until the forecast for `rounds` is `settled`."""
+        while True:
+            size, last = self.size(rounds), max(self._known, default=0)
+            if (not last or self._known[last].total >= TELLING) and settled(size):
+                return size
+            if last < FIRST_HORIZONS[-1]:
+                trial = FIRST_HORIZONS[len(self._known)]
+            else:
+                trial = largest(lambda h: self.size(h).total <= most, int(last * STRIDE) + 1)
+            if trial < last * 1.06 or trial > rounds * 0.8 or not (found := self._measure(trial, 3 * most + 2**9)):
+                return size
+            self._known[trial] = found
+
+    def size(self, rounds: int) -> Size:
+        if len(self._known) < len(FIRST_HORIZONS):
+            return tree(rounds)
+        horizons = sorted(self._known)
+        last = max(next((h for h in horizons if h >= rounds), horizons[-1]), FIRST_HORIZONS[-1])
+        middle = max(h for h in horizons if h <= max(last * 0.8, FIRST_HORIZONS[1]))
+        first = max(h for h in horizons if h <= max(middle * 0.8, FIRST_HORIZONS[0]))
+        totals, peaks = zip(*(self._known[h] for h in (first, middle, last)), strict=True)
+        shift = _shift((first, middle, last), totals)
+        power = max(math.log(totals[2] / totals[1]) / math.log((last + shift) / (middle + shift)), 1)
+        stretch = max(rounds + shift, 1) / (last + shift)
+        total = math.exp(min(math.log(totals[2]) + power * math.log(stretch), math.log(tree(rounds).total)))
+        return Size(total, min(total, total * peaks[2] / totals[2] / stretch))  # a layer grows as the total's slope
+
+
+def _shift(horizons: tuple[int, int, int], counts: tuple[float, ...]) -> float:
+    """The c at which one exponent fits both intervals."""
+    first, middle, last = horizons
+    wanted = math.log(counts[2] / counts[1]) / max(math.log(counts[1] / counts[0]), 1e-9)
+    low, high = first / 2, 1e7  # first + c
+    for _ in range(30):
+        base = math.sqrt(low * high)
+        ratio = math.log1p((last - middle) / (base + middle - first)) / math.log1p((middle - first) / base)
+        low, high = (base, high) if ratio < wanted else (low, base)
+    return low - first

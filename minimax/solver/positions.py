@@ -1,0 +1,125 @@
+"""The positions engine, for any simulatable set: expand the layers, then sweep back or count paths forward."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from flint import fmpq
+
+from minimax.errors import counted
+from minimax.experts.machine import Machine, integers
+from minimax.resources import Cost, Meter, Resources
+from minimax.resources.memory import Shelf
+from minimax.solver import counting
+from minimax.solver.expanding import Game, Links, expand, rivals
+from minimax.solver.forecast import Size, census
+from minimax.solver.solution import Clipped, Solution, best_reply, unclipped
+from minimax.solver.sweeping import FORMULA, LIMB, VALUE, IntegerSweep, LimbSweep, Values, headroom
+
+SMALL = 2**15  # positions that Python's integers sweep in less time than numba takes to load
+MOST_POSITIONS = 2**29  # in a layer, so that its edges are numbered in an int32
+
+
+def _fits_limbs(machine: Machine, rounds: int) -> bool:
+    return headroom(machine.denominator, rounds) >= 1
+
+
+def _can_count(machine: Machine, size: Size) -> bool:
+    return machine.denominator < counting.LARGEST_DENOMINATOR and size.total > SMALL
+
+
+def cost(machine: Machine, rounds: int, size: Size, *, static: bool) -> Cost:
+    """What a game of that size takes. The constants are measured; docs/performance.md says on what."""
+    lanes = np.dtype(integers(machine.denominator * (rounds + 1)))
+    width = 48 + machine.denominator.bit_length() // 7 if lanes.hasobject else lanes.itemsize
+    limbs = 1 + (rounds + machine.denominator.bit_length()) / LIMB
+    seconds = machine.lanes * (6 + rivals(machine)) * width * (2e-9 if lanes.hasobject else 6e-11) + 3e-8
+    if _fits_limbs(machine, rounds):
+        seconds, numbers = seconds + 1.2e-9 * limbs, 16 * limbs
+    else:
+        seconds, numbers = seconds + 1e-6 + 2e-8 * limbs, 8 * (40 + 8 * limbs)
+    links = 0 if static and _can_count(machine, size) else 8 + 2 * (1 if machine.denominator < 2**7 else width)
+    memory = size.peak * (4.5 * machine.lanes * width + 90 + 1.5 * numbers) + size.total * links + 700 * rounds
+    return Cost(size.total * seconds + 1e-4 * rounds, memory if size.peak <= MOST_POSITIONS else np.inf)
+
+
+def measure(game: Game, most: float, resources: Resources) -> Size | None:
+    return census((links.size for links in expand(game, resources)), most)
+
+
+def _guarded(game: Game, name: str, resources: Resources, *, static: bool) -> Iterator[Links]:
+    """The layers, for as long as the next one is sure to fit. This catches a game that outgrows its forecast."""
+    machine, total = game.machine, 0
+    meter = Meter(resources, f"Solving {name}", game.remaining)
+    for played, links in enumerate(expand(game, resources), 1):
+        yield links
+        meter.advance()
+        total += links.size
+        if links.size > 2**10 or played % 64 == 0:
+            spent = cost(machine, game.remaining, Size(total, links.size), static=static)
+            if not resources.fits(Cost(spent.seconds / 2, spent.memory)):
+                what = f"{name} at {counted(machine.rounds, 'round')}, to judge by its first {played} layers alone,"
+                raise resources.refusal(what, spent, None if static else played - 1)
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The first layers of a solved game: enough to play A* through them."""
+
+    links: list[Links]
+    values: list[Values]  # [t] holds the layer that links[t] leads to
+    denominator: int
+    clipped: Clipped | None
+
+    def outlook(self, t: int, position: int, which: int = VALUE) -> tuple[fmpq, fmpq]:
+        return self.values[t].outlook(self.links[t], position, which, self.denominator)
+
+
+def sweep(layers: list[Links], machine: Machine, name: str, resources: Resources, keep: float = 0) -> Opening:
+    """Sweep back, keeping the first layer and as many more as fit in `keep` bytes."""
+    rounds, denominator = len(layers), machine.denominator
+    sizes = np.array([links.size for links in layers], float)
+    small = sizes.sum() <= SMALL and rounds <= 2**10
+    limbs = _fits_limbs(machine, rounds) and not small
+    sweeper = LimbSweep(denominator, rounds, resources) if limbs else IntegerSweep(denominator)
+    weights = sizes * (np.arange(rounds, 0, -1) / 4 + (32 if limbs else 120 + denominator.bit_length() / 4))
+    kept = max(1, int(np.searchsorted(weights.cumsum(), keep)))
+    meter, values, outside = Meter(resources, f"Sweeping {name}", weights.sum()), [], None
+    for t in reversed(range(rounds)):
+        later = sweeper.values
+        if t < kept:
+            values.append(later)
+        if (position := sweeper.step(layers[t])) is not None:
+            outside = t, position, later
+        meter.advance(weights[t])
+    clipped = None if outside is None else _witness(layers, *outside, denominator)
+    return Opening(layers[:kept], values[::-1], denominator, clipped)
+
+
+def _witness(layers: list[Links], t: int, position: int, later: Values, denominator: int) -> Clipped:
+    _, prediction = unclipped(*later.outlook(layers[t], position, FORMULA, denominator))
+    history = ""
+    for links in reversed(layers[:t]):
+        outcome, position = divmod(int(np.argmax(links.children == position)), links.children.shape[1])
+        history = f"{outcome}{history}"
+    return Clipped(history, prediction)
+
+
+def opening(game: Game, name: str, resources: Resources, keep: float = 0) -> Opening:
+    shelf = Shelf()
+    layers = [
+        Links(shelf.keep(children), shelf.keep(growth), size)
+        for children, growth, size in _guarded(game, name, resources, static=False)
+    ]
+    return sweep(layers, game.machine, name, resources, keep)
+
+
+def solve(game: Game, name: str, size: Size, resources: Resources, *, static: bool) -> Solution:
+    """Counted from the leader's loss. `size` is the forecast."""
+    if static and _can_count(game.machine, size):
+        layers = _guarded(game, name, resources, static=True)
+        value, prediction = unclipped(*counting.outlook(layers, game.machine.denominator, resources))
+        return Solution(value, value, prediction, "positions")
+    solved = opening(game, name, resources)
+    value, prediction = best_reply(*solved.outlook(0, 0))
+    return Solution(value, unclipped(*solved.outlook(0, 0, FORMULA))[0], prediction, "positions", solved.clipped)
