@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from minimax.errors import BadInput, MinimaxError, TooLarge, Undecided
     from minimax.numbers import Enclosure, Estimate, Exact
+    from minimax.report.plots import plot
+    from minimax.report.rendering import render
     from minimax.verbs.comparing import compare
     from minimax.verbs.playing import play
     from minimax.verbs.solving import solve
@@ -31,6 +33,8 @@ __all__ = [
     "compare",
     "learner",
     "play",
+    "plot",
+    "render",
     "solve",
 ]
 
@@ -40,6 +44,8 @@ _HOMES = {
     "compare": "verbs.comparing",
     "learner": "verbs.stepping",
     "play": "verbs.playing",
+    "plot": "report.plots",
+    "render": "report.rendering",
     "solve": "verbs.solving",
 }
 

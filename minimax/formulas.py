@@ -103,6 +103,13 @@ class Formula:
         point = ", ".join(f"{name} = {quote(values[name])}" for name in sorted(self.variables))
         raise Undefined(f"The formula {quote(self.text)} is undefined{f' at {point}' if point else ''}.")
 
+    def is_defined(self, values: Values) -> bool:
+        try:
+            self.value(values)
+        except Undefined:
+            return False
+        return True
+
     def _evaluate(self, node: ast.expr, values: Values) -> Real:
         if node in self._literals:
             return self._literals[node]

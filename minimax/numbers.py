@@ -153,8 +153,10 @@ def to_arb(number: Ratio | arb) -> arb:
     return arb(to_fmpq(number)) if isinstance(number, Fraction) else arb(number)
 
 
-def to_number(number: Ratio | arb) -> Exact | Enclosure:
-    return Enclosure.of(number) if isinstance(number, arb) else Exact(number)
+def to_number(number: Ratio | fmpq | arb) -> Exact | Enclosure:
+    if isinstance(number, arb):
+        return Enclosure.of(number)
+    return Exact.of(number) if isinstance(number, fmpq) else Exact(number)
 
 
 def _dyadic(point: arb) -> fmpq:

@@ -1,7 +1,6 @@
 """What every simulatable expert set offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -65,14 +64,6 @@ class Experts(ABC):
     @abstractmethod
     def holds_opposite(self, rounds: int) -> bool:
         """Whether the advice shows that some expert always says 1 minus what the first says."""
-
-    def along(self, outcomes: Sequence[int], rounds: int) -> Iterator[Advice]:
-        """The advice before each of the outcomes, and then the next advice if the game goes on."""
-        state = self.origin
-        for t in range(min(len(outcomes) + 1, rounds)):
-            if t:
-                state = self.follow(state, outcomes[t - 1])
-            yield self.advise(state, t, rounds)
 
     def admit(self, rounds: int) -> None:
         """Refuse a horizon at which the set has too many experts."""

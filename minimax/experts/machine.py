@@ -69,4 +69,4 @@ class Machine:
     @classmethod
     def static(cls, advice: Array, denominator: int) -> Self:
         """From advice[round, expert]."""
-        return cls(lambda t: Stage.of(advice[t, :, None], denominator), *advice.shape, denominator)
+        return cls(lambda t: Stage.of(advice[t, :, None], denominator), len(advice), advice.shape[1], denominator)

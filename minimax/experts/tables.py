@@ -46,6 +46,7 @@ class _Reader:
         chosen = self.chosen(outcome) if self.options.columns is not None else self.numeric(outcome)
         present = np.flatnonzero(self.kinds.any(axis=0) | np.array(self.names, bool)).tolist()
         skipped = tuple(map(self.label, sorted(set(present) - {*chosen, outcome})))
+        columns: tuple[str, ...]
         if self.holds_words(chosen):
             codes, levels, columns = self.words(chosen[0]), (0, 1), ()
             self.layout.notes.append(f"each word is {'a round' if self.options.transpose else 'an expert'}")
@@ -108,9 +109,8 @@ class _Reader:
 
     def numeric(self, outcome: int | None) -> list[int]:
         """Every column with a number in it, but for the outcomes and an index."""
-        numeric = (self.kinds >= Kind.NUMBER).any(axis=0)
-        if not self.loose and not self.layout.names:
-            numeric[:] = True  # an array has no labels
+        unlabelled = not self.loose and not self.layout.names  # as an array is
+        numeric = (self.kinds >= Kind.NUMBER).any(axis=0) | unlabelled
         chosen = [column for column in np.flatnonzero(numeric).tolist() if column != outcome]
         while len(chosen) > 1 and self.is_index(chosen[0]):
             del chosen[0]

@@ -56,6 +56,7 @@ class Resources:
         self.threads = amounts.cores() if threads is None else min(whole(threads, "--threads", 1), MOST_THREADS)
         self.progress = progress
         self.patience = self.max_time  # the limit for estimates, which may be less than the limit for the clock
+        self.stepwise = False
         self.stopping = threading.Event()
         self._started = CLOCK.now()
 
@@ -73,9 +74,10 @@ class Resources:
         impatient.patience = min(seconds, self.patience)
         return impatient
 
-    def restart(self) -> None:
-        """Start the clock again, as a learner does when it is stepped after a pause."""
-        self._started = CLOCK.now()
+    def resume(self) -> None:
+        """Where a user steps a learner, the time limit holds for each step and not for the pauses between them."""
+        if self.stepwise:
+            self._started = CLOCK.now()
 
     @property
     def overdue(self) -> bool:

@@ -12,7 +12,7 @@ from minimax.experts.machine import Array
 from minimax.resources.compiling import inline, kernel
 from minimax.solver.vectors import WIDTH, load, popcount, store, total
 
-VECTORS = ""
+VECTORS = "8faedc748b42"
 LANES = 128
 FAR = 200  # above every distance, and still a byte after 2 is added
 

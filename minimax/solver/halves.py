@@ -4,8 +4,9 @@ Take two experts, i and j. Split the first halves by a_i − a_j and the second 
 In two of the four quadrants one of the experts never beats the other, and is dropped. A block with one expert left
 is settled at once, and a small block is summed in vectors. Two experts take about 2^(ℓ/2) steps in all.
 
-The search runs on losses cut to a machine word and only counts how often each expert is best. Whatever the cut leaves in
-doubt is decided on the full digits, and the counts are multiplied out in Python's integers, so any denominator is exact.
+The search runs on losses cut to a machine word, and only counts how often each expert is best. Whatever the cut
+leaves in doubt is decided on the full digits, and the counts are multiplied out in Python's integers. So the result
+is exact for any denominator.
 """
 
 import math

@@ -13,7 +13,7 @@ from minimax.experts.machine import Array
 from minimax.resources.compiling import inline, kernel
 from minimax.solver.vectors import WIDTH, bits_where_at_most, load, ones_where_at_most, popcount, store, total
 
-VECTORS = ""
+VECTORS = "8faedc748b42"
 DEEPEST = 4096  # blocks on the stack; past that, blocks are only cut in two
 LEAF = 160  # a block whose sides' harmonic mean is below this is summed, not split
 TILE = 256  # rows at a time, which is as many sums as an int32 holds

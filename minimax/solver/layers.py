@@ -44,7 +44,7 @@ def pick(table: Array, states: Array | slice) -> Array:
 def blocks(layer: Layer, states: int) -> list[tuple[slice, Array | slice]]:
     """Ranges of positions, each with what `pick` needs."""
     size, most = layer.size, max(BLOCK // len(layer.lanes), 16)
-    cuts = [] if states == 1 else None
+    cuts: list[int] | None = [] if states == 1 else None
     if 1 < states <= size // RUN and len(changes := np.flatnonzero(layer.states[1:] != layer.states[:-1])) < states:
         cuts = (changes + 1).tolist()
     found: list[tuple[slice, Array | slice]] = []
@@ -55,11 +55,14 @@ def blocks(layer: Layer, states: int) -> list[tuple[slice, Array | slice]]:
     return found
 
 
-def advance(layer: Layer, stage: Stage, groups: int, caps: Array | None, resources: Resources) -> tuple[Layer, Array]:
+def advance(
+    layer: Layer, stage: Stage, groups: int, caps: Array | None, resources: Resources, counted: int | None = None
+) -> tuple[Layer, Array]:
     """The end of every edge, and growth[outcome, position]: what the best loss gains along it.
 
     With `groups`, lanes are gaps behind their group's leader; with 0 groups they are left as losses. `caps` is one
     cap for every gap or, as [i, group, j, state], the most that lane j can still gain on lane i of its group.
+    The growth is that of the first `counted` groups, or of all.
     """
     (count, size), dtype = layer.lanes.shape, layer.lanes.dtype
     lanes, states = np.empty((count, 2, size), dtype), np.empty((2, size), np.int32)
@@ -72,20 +75,20 @@ def advance(layer: Layer, stage: Stage, groups: int, caps: Array | None, resourc
         states[:, span] = pick(stage.successors, at)
         reached = np.add(layer.lanes[:, None, span], pick(losses, at), out=lanes[:, :, span])
         if stage.sources is not None:
-            np.minimum(*reached[stage.sources], out=reached)
+            np.minimum(reached[stage.sources[0]], reached[stage.sources[1]], out=reached)
         if not groups:
             return
         gaps = reached.reshape(groups, count // groups, 2, -1)
         least = np.minimum.reduce(gaps, axis=1, keepdims=True)
         gaps -= least
-        np.add.reduce(least, axis=(0, 1), out=growth[:, span])
+        np.add.reduce(least[:counted], axis=(0, 1), out=growth[:, span])
         if reach is not None:
             for rival, gains in enumerate(pick(reach, at)):
                 np.minimum(gaps, gaps[:, rival, None] + gains, out=gaps)
         elif caps is not None:
             np.minimum(gaps, caps, out=gaps)
 
-    resources.map(work, blocks(layer, losses.shape[-1]), threaded=count * size >= THREADED and dtype != object)
+    resources.map(work, blocks(layer, losses.shape[-1]), threaded=count * size >= THREADED and not dtype.hasobject)
     return Layer(states.reshape(-1), lanes.reshape(count, -1)), growth
 
 

@@ -106,7 +106,7 @@ class _Afresh:
 
     def after(self, outcome: int) -> "_Afresh":
         advice = self.remainder.advise(None, 0, self.remainder.length)
-        losses = tuple(loss + abs(said - outcome) for loss, said in zip(self.losses, advice, strict=True))
+        losses = tuple(loss + (1 - said if outcome else said) for loss, said in zip(self.losses, advice, strict=True))
         return _Afresh(self.remainder.rest(), losses, self.resources)
 
 

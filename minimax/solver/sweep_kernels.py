@@ -28,11 +28,12 @@ def sweep(
     later: Array, children: Array, growth: Array, denominator: int, point: int, out: Array, first: int, last: int
 ) -> int:
     """One round back. Returns the first position at which the formula's prediction leaves [0, 1], or −1."""
-    limbs, one, outside = U(later.shape[2]), denominator << point, -1
+    limbs, unit, one, outside = U(later.shape[2]), 1 << point, denominator << point, -1
     numbers, results = later.reshape(-1), out.reshape(-1)
-    for position in range(U(first), U(last)):
+    for place in range(first, last):
+        position = U(place)
         a, b = U(children[0, position]) * U(2) * limbs, U(children[1, position]) * U(2) * limbs
-        paid_a, paid_b = np.int64(growth[0, position]) << point, np.int64(growth[1, position]) << point
+        paid_a, paid_b = growth[0, position] * unit, growth[1, position] * unit
         c, d, here = a + limbs, b + limbs, position * U(2) * limbs
         value_offset = formula_offset = one - paid_a - paid_b
         if numbers[a] - paid_a < numbers[b] - paid_b:
@@ -44,7 +45,7 @@ def sweep(
             _exceeds(numbers, c, d, limbs, one + paid_a - paid_b)
             or _exceeds(numbers, d, c, limbs, one + paid_b - paid_a)
         ):
-            outside = np.int64(position)
+            outside = place
         # Add from the last limb up. Each limb of the halved sum is complete once the limb above it is known.
         limb = limbs - U(1)
         value, formula = numbers[a + limb] + numbers[b + limb], numbers[c + limb] + numbers[d + limb]

@@ -41,7 +41,7 @@ class IntegerSweep:
 
     def __init__(self, denominator: int) -> None:
         self._denominator, self._unit = denominator, 1
-        self.values = Values(np.zeros((1, 2), object), fmpq)
+        self.values = Values(np.zeros((1, 2), object), lambda number: fmpq(0))
 
     def step(self, links: Links) -> int | None:
         """Go back one round. Returns a position at which the paper's prediction leaves [0, 1], if there is one."""

@@ -1,0 +1,94 @@
+"""The formats for programs: JSON and CSV. Numbers are text, in full, with their kind."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields, is_dataclass
+from itertools import zip_longest
+from typing import Any
+
+from minimax.numbers import MOST_PLACES, Enclosure, Estimate, Exact, Number, decimal
+from minimax.report.document import Cell, Column, Document, rounded, visible
+
+ESTIMATE_PLACES = 15
+
+
+def spelled(number: Number) -> dict[str, str]:
+    if isinstance(number, Exact):
+        return {"kind": number.kind, "value": str(number)}
+    if isinstance(number, Estimate):
+        value, low, high = number.value, number.low, number.high
+        ends = {"low": decimal(low, ESTIMATE_PLACES, "down"), "high": decimal(high, ESTIMATE_PLACES, "up")}
+        return {"kind": number.kind, "value": decimal(value, ESTIMATE_PLACES), **ends, "method": number.method}
+    low_end, high_end = (end.rstrip("0").removesuffix(".") for end in number.ends(MOST_PLACES))
+    return {"kind": number.kind, "low": low_end, "high": high_end}
+
+
+def plain(value: Any) -> Any:
+    """A result as JSON's own types. Fields that hold None are left out."""
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, Number):
+        return spelled(value)
+    if is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
+    elif hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items() if item is not None}
+    return [plain(item) for item in value]
+
+
+def to_json(result: Any) -> str:
+    """A line for each field, and for each item of a list of objects."""
+
+    def written(value: Any) -> str:
+        if isinstance(value, list) and value and isinstance(value[0], dict | list):
+            return "[\n    " + ",\n    ".join(map(json.dumps, value)) + "\n  ]"
+        return json.dumps(value)
+
+    return (
+        "{\n" + ",\n".join(f"  {json.dumps(key)}: {written(value)}" for key, value in plain(result).items()) + "\n}\n"
+    )
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula; an apostrophe keeps it text."""
+    text = visible(text)
+    return f"'{text}" if text != "-" and text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _split(column: Column, places: int) -> Iterator[tuple[str, Sequence[Cell]]]:
+    """A column of numbers becomes its decimals, its kinds, and its fractions or its ends."""
+    if not column.kinds:
+        yield column.name, [_inert(cell) if isinstance(cell, str) else cell for cell in column.cells]
+        return
+    parts = [spelled(cell) if isinstance(cell, Number) else {} for cell in column.cells]
+    yield column.name, [_decimal(cell, places) for cell in column.cells]
+    yield f"{column.name}_kind", [part.get("kind") for part in parts]
+    if "exact" in column.kinds:
+        yield f"{column.name}_exact", [part["value"] if part.get("kind") == "exact" else None for part in parts]
+    if column.kinds != ["exact"]:
+        yield from ((f"{column.name}_{end}", [part.get(end) for part in parts]) for end in ("low", "high"))
+
+
+def _decimal(cell: Cell, places: int) -> str | None:
+    if isinstance(cell, Enclosure):
+        return None if cell.loose else cell.proved(places)
+    return rounded(cell.value if isinstance(cell, Estimate) else cell, places) if isinstance(cell, Number) else None
+
+
+def to_csv(document: Document, places: int) -> str:
+    """One table. The facts and the notes stand at its right, in the first row."""
+    taken = {column.name for column in document.table}
+    facts = [
+        Column(f"game_{fact.name}" if fact.name in taken else fact.name, "", fact.cells) for fact in document.facts
+    ]
+    notes = Column("notes", "", [" ".join([f"{document.title}.", *document.notes])])
+    names, columns = zip(
+        *(part for column in [*document.table, *facts, notes] for part in _split(column, places)), strict=True
+    )
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([map(_inert, names), *zip_longest(*columns)])
+    return text.getvalue()

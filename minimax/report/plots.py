@@ -1,0 +1,134 @@
+"""A picture of each result. Figures are made without pyplot, so no window opens and no global state changes."""
+
+from collections.abc import Sequence
+from functools import singledispatch
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, ScalarFormatter
+
+from minimax.errors import BadInput, counted
+from minimax.numbers import Enclosure, Number
+from minimax.report.document import visible
+from minimax.report.layouts import COVER, FORMULA
+from minimax.verbs.calls import Result
+from minimax.verbs.comparing import Compared
+from minimax.verbs.playing import Played
+from minimax.verbs.solving import Solved
+
+BLUE, ORANGE, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#666666"  # told apart by colour-blind readers too
+LEARNERS = (ORANGE, "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+MOST_MARKERS = 60
+
+
+@singledispatch
+def plot(result: Result) -> Figure:
+    """The result as a matplotlib figure."""
+    raise TypeError(f"{type(result).__name__} is not a result of minimax.")
+
+
+def as_text(text: str) -> str:
+    return visible(text).replace("$", r"\$")
+
+
+def panels(title: str, count: int = 1) -> tuple[Figure, list[Axes]]:
+    figure = Figure(figsize=(7, 1.9 + 2.4 * count), dpi=150, layout="constrained")
+    figure.suptitle(as_text(title), wrap=True)
+    axes = list(figure.subplots(count, squeeze=False)[:, 0])
+    for panel in axes:
+        panel.grid(alpha=0.25)
+        panel.spines[["top", "right"]].set_visible(False)
+        panel.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    return figure, axes
+
+
+def height(number: Number) -> float:
+    return float(number.low if isinstance(number, Enclosure) else number)
+
+
+def curve(panel: Axes, xs: Sequence[int], ys: Sequence[Number], label: str, colour: str, **style: Any) -> None:
+    """A beam's enclosure is drawn as a bar from its lower end."""
+    marker = "o" if len(xs) <= MOST_MARKERS and ("linestyle" not in style or len(xs) == 1) else ""
+    panel.plot(
+        xs, list(map(height, ys)), color=colour, label=as_text(label), **{"marker": marker, "markersize": 3.5, **style}
+    )
+    if loose := [
+        (x, float(y.low), float(y.high)) for x, y in zip(xs, ys, strict=True) if isinstance(y, Enclosure) and y.loose
+    ]:
+        at, low, high = zip(*loose, strict=True)
+        panel.vlines(at, low, high, color=colour, alpha=0.4, linewidth=4, label="enclosure from a beam")
+
+
+def by_rounds(panel: Axes, rounds: Sequence[int], name: str = "regret") -> None:
+    """Horizons that climb by factors get logarithmic axes."""
+    panel.set(xlabel="rounds ℓ", ylabel=name)
+    if len(rounds) > 3 and rounds[0] > 0 and rounds[len(rounds) // 2] * 8 <= rounds[-1] and panel.dataLim.y0 > 0:
+        panel.set(xscale="log", yscale="log")
+        panel.set_yticks(
+            [
+                m * 10.0**k
+                for k in range(-6, 8)
+                for m in (1, 2, 5)
+                if panel.get_ylim()[0] <= m * 10.0**k <= panel.get_ylim()[1]
+            ]
+        )
+        panel.minorticks_off()
+        panel.xaxis.set_major_formatter(ScalarFormatter())
+        panel.yaxis.set_major_formatter("{x:g}")
+    panel.legend(frameon=False)
+
+
+def _value_and_formula(panel: Axes, rows: Sequence[Any]) -> None:
+    rounds = [row.rounds for row in rows]
+    curve(panel, rounds, [row.value for row in rows], "minimax value (A*)", BLUE)
+    if any(row.formula != row.value for row in rows):
+        curve(panel, rounds, [row.formula for row in rows], f"formula {FORMULA}", GREEN, linestyle="-.")
+
+
+@plot.register
+def _(result: Compared) -> Figure:
+    figure, (panel,) = panels(f"Worst-case regret against {result.experts}")
+    rows, rounds = result.rows, [row.rounds for row in result.rows]
+    curve(panel, rounds, [row.bound for row in rows], "Theorem 6's bound", GREY, linestyle="--")
+    for number, name in enumerate(rows[0].regrets):
+        curve(panel, rounds, [row.regrets[name] for row in rows], f"learner {name}", LEARNERS[number % len(LEARNERS)])
+    _value_and_formula(panel, rows)
+    curve(
+        panel,
+        rounds,
+        [row.cover for row in rows],
+        f"{COVER}, the asymptote for two constant experts",
+        "black",
+        linestyle=":",
+    )
+    by_rounds(panel, rounds)
+    return figure
+
+
+@plot.register
+def _(result: Solved) -> Figure:
+    if not result.curve and not result.strategy:
+        raise BadInput("There is one number to plot. Solve with curve=True or strategy=True for more.")
+    figure, axes = panels(f"The game against {result.experts}", bool(result.curve) + bool(result.strategy))
+    if result.curve:
+        _value_and_formula(axes[0], result.curve)
+        by_rounds(axes[0], [point.rounds for point in result.curve])
+    if result.strategy:
+        points = sorted({(row.played + 1, float(row.prediction)) for row in result.strategy})
+        axes[-1].plot(*zip(*points, strict=True), "o", color=BLUE, alpha=0.5, markersize=3.5)
+        axes[-1].set(xlabel="round", ylabel="A*'s predictions, at every position", ylim=(-0.05, 1.05))
+    return figure
+
+
+@plot.register
+def _(result: Played) -> Figure:
+    figure, (top, bottom) = panels(f"{result.learner} against {result.experts}, {counted(result.rounds, 'round')}", 2)
+    rounds = range(1, len(result.outcomes) + 1)
+    top.plot(rounds, list(map(int, result.outcomes)), "|", color=GREY, label="outcome")
+    curve(top, rounds, result.predictions, "prediction", ORANGE, linewidth=1)
+    top.set(ylabel="chance of a 1", ylim=(-0.05, 1.05))
+    top.legend(frameon=False, ncols=2, loc="lower left", bbox_to_anchor=(0, 1))
+    curve(bottom, rounds, result.regrets, "regret", BLUE)
+    bottom.set(xlabel="round", ylabel="regret so far")
+    return figure

@@ -1,0 +1,150 @@
+"""The formats for people: text, Markdown and LaTeX. They differ only in how words, numbers and rows are written."""
+
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from minimax.numbers import Exact, Number
+from minimax.report.document import (
+    FACT_FRACTION,
+    TABLE_FRACTION,
+    Cell,
+    Column,
+    Document,
+    fraction,
+    legend,
+    rounded,
+    visible,
+)
+
+Rows = Sequence[Sequence[str]]
+
+
+class Writer(ABC):
+    def __init__(self, places: int) -> None:
+        self.places = places
+
+    def words(self, text: str) -> str:
+        return visible(text)
+
+    def number(self, decimal: str, exact: Exact | None) -> str:
+        return decimal if exact is None else f"{decimal} ({exact})"
+
+    @abstractmethod
+    def grid(self, headings: Rows, rows: Rows, right: Sequence[bool]) -> str: ...
+
+    @abstractmethod
+    def page(self, title: str, grids: list[str], notes: list[str]) -> str: ...
+
+    def cell(self, cell: Cell, largest: int, *, interval: bool = False) -> str:
+        if isinstance(cell, Number):
+            if (exact := fraction(cell, largest)) is not None and exact.denominator == 1:
+                return self.number(str(exact), None)
+            return self.number(rounded(cell, self.places, interval=interval), exact)
+        return "" if cell is None else self.words(str(cell))
+
+    def cells(self, column: Column) -> list[str]:
+        """In a column of several kinds, enclosures are shown as intervals, so that each cell's kind is plain."""
+        mixed = len(column.kinds) > 1
+        return [self.cell(cell, TABLE_FRACTION * column.fractions, interval=mixed) for cell in column.cells]
+
+    def write(self, document: Document) -> str:
+        grids = []
+        if facts := [fact for fact in document.facts if fact.cells[0] is not None]:
+            rows = [
+                [self.words(fact.title), self.cell(fact.cells[0], FACT_FRACTION), *(fact.kinds or [""])]
+                for fact in facts
+            ]
+            grids.append(self.grid([], rows, [False] * 3))
+        if table := document.table:
+            headings = [[self.words(column.title) for column in table], [" or ".join(column.kinds) for column in table]]
+            right = [all(isinstance(cell, int | None) for cell in column.cells) for column in table]
+            grids.append(self.grid(headings, list(zip(*map(self.cells, table), strict=True)), right))
+        return self.page(
+            self.words(document.title), grids, [self.words(note) for note in [*document.notes, legend(document)]]
+        )
+
+
+def _padded(rows: Rows, right: Sequence[bool]) -> list[list[str]]:
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    pads = [str.rjust if flush else str.ljust for flush in right]
+    return [[pad(cell, width) for cell, width, pad in zip(row, widths, pads, strict=True)] for row in rows]
+
+
+class Text(Writer):
+    def cells(self, column: Column) -> list[str]:
+        """Numbers line up on their points."""
+        cells = super().cells(column)
+        if not column.kinds:
+            return cells
+        wholes = [len(re.split(r"[. ]", cell, maxsplit=1)[0]) for cell in cells]
+        widest = max(wholes)
+        return [" " * (widest - whole) + cell for cell, whole in zip(cells, wholes, strict=True)]
+
+    def grid(self, headings: Rows, rows: Rows, right: Sequence[bool]) -> str:
+        lines = _padded([*headings, *rows], right)
+        if headings:
+            lines.insert(len(headings), ["-" * len(cell) for cell in lines[0]])
+        return "\n".join("  ".join(line).rstrip() for line in lines)
+
+    def page(self, title: str, grids: list[str], notes: list[str]) -> str:
+        return "\n\n".join([title, *grids, "\n".join(notes)]) + "\n"
+
+
+class Markdown(Writer):
+    def words(self, text: str) -> str:
+        return re.sub(r"[\\`*_\[\]<>|&#~$@]|(?<=www)\.|:(?=//|\w+:)", r"\\\g<0>", visible(text))
+
+    def grid(self, headings: Rows, rows: Rows, right: Sequence[bool]) -> str:
+        titles = [f"{title} ({kind})" if kind else title for title, kind in zip(*headings, strict=True)]
+        lines = _padded([titles or ["quantity", "number", "kind"], ["---"] * len(right), *rows], right)
+        lines[1] = [
+            "-" * (len(cell) - 1) + (":" if flush else "-") for cell, flush in zip(lines[1], right, strict=True)
+        ]
+        return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+    def page(self, title: str, grids: list[str], notes: list[str]) -> str:
+        notes = [re.sub(r"^(\d*)([-+.)])", r"\1\\\2", note) for note in notes]  # or it would start a list
+        return "\n\n".join([f"**{title.strip()}**", *grids, *notes]) + "\n"
+
+
+class Latex(Writer):
+    """A fragment for \\input. It needs the booktabs package and nothing else."""
+
+    SPELLINGS = (
+        {"ℓ/2 − E[L_E]": r"$\ell/2 - E[L_{\mathcal E}]$", "√(ℓ/2π)": r"$\sqrt{\ell/2\pi}$", "√ℓ": r"$\sqrt{\ell}$"}
+        | {"N′": "$N'$", "ℓ": r"$\ell$", "β": r"$\beta$", "η": r"$\eta$", "−": "$-$", "≤": r"$\le$"}
+        | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", '"': "''", "`": r"\`{}"}
+        | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
+        | {"--": "-{}-"}
+        | {special: f"\\{special}" for special in "#$%&_{}"}
+    )
+    PATTERN = re.compile("|".join(map(re.escape, SPELLINGS)) + r"|[^\0-\x7f]")
+    ACCENTED = re.compile("[A-Za-z][\u0300-\u0303\u0308\u030a\u030c\u0327]|[ßæÆøØœŒłŁ]")
+
+    def words(self, text: str) -> str:
+        return self.PATTERN.sub(lambda match: self.SPELLINGS.get(match[0]) or self.letter(match[0]), visible(text))
+
+    def letter(self, letter: str) -> str:
+        """pdflatex stops at a letter that its fonts lack, so those are given by number."""
+        known = letter < "\u0180" and self.ACCENTED.fullmatch(unicodedata.normalize("NFD", letter))
+        return letter if known else f"(U+{ord(letter):04X})"
+
+    def number(self, decimal: str, exact: Exact | None) -> str:
+        return "$" + super().number(decimal, exact).replace(" ", r"\ ") + "$"
+
+    def grid(self, headings: Rows, rows: Rows, right: Sequence[bool]) -> str:
+        lines = [" & ".join(line) + r" \\" for line in _padded([*headings, *rows], right)]
+        if headings:
+            lines.insert(len(headings), r"\midrule")
+        columns = "".join("r" if flush else "l" for flush in right)
+        return "\n".join([rf"\begin{{tabular}}{{{columns}}}", r"\toprule", *lines, r"\bottomrule", r"\end{tabular}"])
+
+    def page(self, title: str, grids: list[str], notes: list[str]) -> str:
+        body = "\n\n\\medskip\n".join([title, *grids])
+        remarks = "\\par\n".join(notes)
+        return (
+            f"% needs \\usepackage{{booktabs}}\n\\begin{{center}}\\small\n{body}\n\\end{{center}}\n"
+            f"{{\\footnotesize\\setlength{{\\parindent}}{{0pt}}\n{remarks}\\par}}\n"
+        )

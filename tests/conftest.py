@@ -1,0 +1,49 @@
+import json
+import random
+from types import SimpleNamespace
+
+import pytest
+from typer.testing import CliRunner
+
+from minimax.cli import app
+
+
+@pytest.fixture(params=range(12))
+def rng(request):
+    """Runs a test once for each of a dozen seeds."""
+    return random.Random(request.param)
+
+
+@pytest.fixture
+def save(tmp_path, monkeypatch):
+    """Writes a file into an empty working folder, and returns its name."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        content = json.dumps(content) if isinstance(content, dict) else content
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    return write
+
+
+@pytest.fixture
+def command(save):
+    def run(*arguments):
+        done = CliRunner().invoke(app, list(arguments), catch_exceptions=False)
+        return SimpleNamespace(status=done.exit_code, out=done.stdout, err=done.stderr)
+
+    return run
+
+
+@pytest.fixture(params=["as shipped", "kernels", "hashed threads"])
+def routes(request, monkeypatch):
+    """Small games normally avoid the kernels, the hash table and the threads. This sends them through each."""
+    if request.param != "as shipped":
+        for name, value in {"positions.SMALL": 0, "merging.SORTED": 0, "layers.RUN": 2, "layers.BLOCK": 64}.items():
+            monkeypatch.setattr(f"minimax.solver.{name}", value)
+    if request.param == "hashed threads":
+        for name in ("merging.SPARSEST", "merging.THREADED", "layers.THREADED", "counting.GRAIN", "sweeping.GRAIN"):
+            monkeypatch.setattr(
+                f"minimax.solver.{name}", 200 if name == "sweeping.GRAIN" else 0 if "SPARSE" in name else 200
+            )

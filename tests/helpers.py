@@ -1,0 +1,35 @@
+"""Random games, and checks that several test files share."""
+
+from fractions import Fraction
+
+import mpmath
+from reference import real
+
+from minimax import Enclosure
+
+DENOMINATORS = (1, 1, 2, 10, 127, 1000, 2**14, 2**29 + 1, 10**9 + 7, 2**57, 2**62 - 57, 10**25)
+
+
+def random_rows(rng, rounds, count, denominator):
+    return [[Fraction(rng.randint(0, denominator), denominator) for _ in range(count)] for _ in range(rounds)]
+
+
+def random_automaton(rng, states, denominator):
+    def state():
+        return {
+            "say": f"{rng.randint(0, denominator)}/{denominator}",
+            "next": [str(rng.randrange(states)) for _ in "01"],
+        }
+
+    return {"start": "0", "states": {str(name): state() for name in range(states)}}
+
+
+def bits(text):
+    return tuple(map(int, text))
+
+
+def holds(number, truth, width=1e-9):
+    """Whether an exact number or a narrow enclosure agrees with a 60-digit reference, or with printed digits."""
+    slop = mpmath.mpf(10) ** -(len(truth.partition(".")[2]) if isinstance(truth, str) else 45)
+    low, high = (number.low, number.high) if isinstance(number, Enclosure) else (number, number)
+    return real(low) - slop <= real(truth) <= real(high) + slop and high - low <= width
