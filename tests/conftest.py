@@ -3,7 +3,7 @@ import random
 from types import SimpleNamespace
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from minimax.cli import app
 

@@ -167,7 +167,7 @@ def test_small_jobs_load_no_heavy_library(arguments, unwanted):
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 0
-    assert "typer" in loaded
+    assert "click" in loaded
     assert not loaded & {unwanted, "sympy", "matplotlib", "networkx", "rich"}
 
 

@@ -9,7 +9,7 @@ import reference
 from helpers import bits, holds, random_automaton, random_rows
 
 import minimax
-from minimax.learners import paths, searching
+from minimax.learners import paths, screening, searching
 from minimax.verbs import comparing
 
 A = [(0, 1, 1), (1, 0, 1), (0, 0, 1), (1, 1, 0)], "0110"
@@ -95,12 +95,13 @@ def test_worst_case_on_automata_and_functions(rng, save):
 
 
 def test_depth_first_and_breadth_first_agree(rng, monkeypatch):
-    rows, found = random_rows(rng, 13, 3, 10), []
+    rows, descents, descend = random_rows(rng, 13, 3, 1000), [], paths.depth_first
     monkeypatch.setattr(paths, "CHUNK", 1)
-    for depth_first in (True, False):
-        monkeypatch.setattr(searching, "_nothing_merges", lambda *_, choice=depth_first: choice)
-        found.append(worst(rows, 13)[0])
-    assert abs(found[0].low - found[1].low) < 1e-12
+    monkeypatch.setattr(paths, "depth_first", lambda *arguments: descents.append(1) or descend(*arguments))
+    by_depth = worst(rows, 13)[0]
+    monkeypatch.setattr(screening.Screen, "threadsafe", False)
+    assert abs(worst(rows, 13)[0].low - by_depth.low) < 1e-12
+    assert len(descents) == 1
 
 
 def test_a_long_worst_case():

@@ -1,8 +1,10 @@
 """`minimax compare`."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from minimax.cli.options import EXPERTS_HELP, LEARNERS_HELP, Text, argument, option, run, with_shared_options
+from click import argument, command, option
+
+from minimax.cli.options import EXPERTS_HELP, LEARNERS_HELP, RANGE_HELP, run, shared_options
 
 EXAMPLES = f"""{EXPERTS_HELP}
 {LEARNERS_HELP}
@@ -14,22 +16,14 @@ Examples:
 """
 
 
-@with_shared_options
-def command(
-    experts: Annotated[str, argument("EXPERTS", "A named set or a file; constant by default.")] = "constant",
-    rounds: Annotated[
-        Text,
-        option(
-            "-l",
-            "--rounds",
-            metavar="RANGE",
-            help="8, 1..100, 10..100:10, or a comma list. By default 1, 2, 5, ... 1000, while rows take seconds.",
-        ),
-    ] = None,
-    learner: Annotated[
-        list[str] | None, option("--learner", metavar="SPEC", help="May be given several times; p by default.")
-    ] = None,
-    **shared: Any,
-) -> None:
-    """The minimax value beside P's worst case and the bounds."""
-    run("compare", experts, rounds, learner=learner or "p", **shared)
+@command(epilog=EXAMPLES)
+@argument("experts", default="constant")
+@option("-l", "--rounds", metavar="RANGE", help=f"{RANGE_HELP} By default 1, 2, 5, ... 1000, while rows take seconds.")
+@option("--learner", metavar="SPEC", multiple=True, default=["p"], help="May be given several times; p by default.")
+@shared_options
+def compare(experts: str, **options: Any) -> None:
+    """The minimax value beside P's worst case and the bounds.
+
+    Without EXPERTS, it is Cover's game.
+    """
+    run("compare", experts, **options)

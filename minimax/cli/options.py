@@ -1,13 +1,11 @@
 """The options that commands share. They stay text here; the library checks them, so its errors are the only ones."""
 
-import functools
-import inspect
+import gc
+import sys
 from collections.abc import Callable
-from typing import Annotated, Any, TypeAlias
+from typing import Any
 
-import typer
-
-Text: TypeAlias = str | None
+from click import option
 
 EXPERTS_HELP = """\b
 Experts:
@@ -25,71 +23,33 @@ Learners:
   p:beta=FORMULA, p:budget=K   a given beta; Theorem 5's
   options of every P           rule=linear|vovk|low|high|vovk-real|step, update=power|linear, opposite=yes|no
 """
+RANGE_HELP = "8, 1..100, 10..100:10, or a comma list of those."
 
-
-def option(*names: str, metavar: str | None = None, help: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
-
-
-def argument(metavar: str, help: str) -> Any:
-    return typer.Argument(metavar=metavar, help=help, show_default=False)
-
-
-Experts: TypeAlias = Annotated[str, argument("EXPERTS", "A named set or a file; see below.")]
-Learner: TypeAlias = Annotated[str, argument("LEARNER", "See below.")]
-Rounds: TypeAlias = Annotated[
-    Text, option("-l", "--rounds", metavar="N", help="The horizon; by default a table's length.")
+SHARED = [
+    option("--format", metavar="NAME", help="text, json, csv, markdown or latex; by default by -o's ending, or text."),
+    option("--digits", metavar="N", help="Decimal places; 6 by default."),
+    option("-o", "--output", metavar="FILE", help="Write the result to this file."),
+    option("--plot", metavar="FILE", help="Draw it too: .png, .svg or .pdf."),
+    option("--columns", metavar="A,B", help="A table's experts, by name or by number from 1."),
+    option("--outcome-column", metavar="NAME", help="The column that holds the outcomes."),
+    option("--transpose", is_flag=True, help="The table has a row for each expert."),
+    option("--header", is_flag=True, help="The table's first row is a header, though it holds numbers."),
+    option("--max-memory", metavar="SIZE", help="Such as 8GB; by default half the machine's."),
+    option("--max-time", metavar="TIME", help="Such as 90s or 2h; by default one hour."),
+    option("--threads", metavar="N", help="By default one for each core."),
 ]
 
 
-def _shared(
-    format: Annotated[
-        Text,
-        option(
-            "--format",
-            metavar="NAME",
-            help="text, json, csv, markdown or latex; by default as -o's ending says, or text.",
-        ),
-    ] = None,
-    digits: Annotated[Text, option("--digits", metavar="N", help="Decimal places; 6 by default.")] = None,
-    output: Annotated[Text, option("-o", "--output", metavar="FILE", help="Write the result to this file.")] = None,
-    plot: Annotated[Text, option("--plot", metavar="FILE", help="Draw it too: .png, .svg or .pdf.")] = None,
-    columns: Annotated[
-        Text, option("--columns", metavar="A,B", help="A table's experts, by name or by number from 1.")
-    ] = None,
-    outcome_column: Annotated[
-        Text, option("--outcome-column", metavar="NAME", help="The column that holds the outcomes.")
-    ] = None,
-    transpose: Annotated[bool, option("--transpose", help="The table has a row an expert.")] = False,
-    header: Annotated[
-        bool, option("--header", help="The table's first row is a header, though it holds numbers.")
-    ] = False,
-    max_memory: Annotated[
-        Text, option("--max-memory", metavar="SIZE", help="Such as 8GB; by default half the machine's.")
-    ] = None,
-    max_time: Annotated[
-        Text, option("--max-time", metavar="TIME", help="Such as 90s or 2h; by default one hour.")
-    ] = None,
-    threads: Annotated[Text, option("--threads", metavar="N", help="By default one a core.")] = None,
-) -> None:
-    """Its signature is the list of shared options."""
-
-
-def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show typer the shared options in place of a command's `**shared`."""
-    own = [parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "shared"]
-    parameters = [*own, *inspect.signature(_shared).parameters.values()]
-
-    @functools.wraps(command)
-    def widened(**arguments: Any) -> None:
-        command(**arguments)
-
-    widened.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    widened.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return widened
+def shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    for add in reversed(SHARED):
+        command = add(command)
+    return command
 
 
 def run(verb: str, *arguments: Any, **options: Any) -> None:
+    gc.set_threshold(100_000)  # importing the libraries makes many objects and no garbage
     from minimax.cli.running import run_verb
 
-    raise typer.Exit(run_verb(verb, arguments, options))
+    status = run_verb(verb, arguments, options)
+    gc.freeze()  # nor is there any need to search them all on the way out
+    sys.exit(status)

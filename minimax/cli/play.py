@@ -1,8 +1,10 @@
 """`minimax play`."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from minimax.cli.options import EXPERTS_HELP, LEARNERS_HELP, Experts, Learner, Text, option, run, with_shared_options
+from click import argument, command, option
+
+from minimax.cli.options import EXPERTS_HELP, LEARNERS_HELP, run, shared_options
 
 EXAMPLES = f"""{LEARNERS_HELP}
 {EXPERTS_HELP}
@@ -14,23 +16,13 @@ Examples:
 """
 
 
-@with_shared_options
-def command(
-    learner: Learner,
-    experts: Experts,
-    rounds: Annotated[
-        Text,
-        option(
-            "-l", "--rounds", metavar="N", help="The horizon; by default a table's length, or the number of outcomes."
-        ),
-    ] = None,
-    outcomes: Annotated[
-        Text, option("--outcomes", metavar="BITS", help="Such as 0110; by default a table's outcome column.")
-    ] = None,
-    sequence: Annotated[
-        Text, option("--sequence", metavar="FILE", help="Replay a table of advice that has an outcome column.")
-    ] = None,
-    **shared: Any,
-) -> None:
+@command(epilog=EXAMPLES)
+@argument("learner")
+@argument("experts")
+@option("-l", "--rounds", metavar="N", help="The horizon; by default a table's length, or the number of outcomes.")
+@option("--outcomes", metavar="BITS", help="Such as 0110; by default a table's outcome column.")
+@option("--sequence", metavar="FILE", help="Replay a table of advice that has an outcome column.")
+@shared_options
+def play(learner: str, experts: str, **options: Any) -> None:
     """A learner's predictions and regret on given outcomes."""
-    run("play", learner, experts, rounds, outcomes=outcomes, sequence=sequence, **shared)
+    run("play", learner, experts, **options)

@@ -1,8 +1,10 @@
 """`minimax solve`."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from minimax.cli.options import EXPERTS_HELP, Experts, Rounds, Text, option, run, with_shared_options
+from click import argument, command, option
+
+from minimax.cli.options import EXPERTS_HELP, run, shared_options
 
 EXAMPLES = f"""{EXPERTS_HELP}
 \b
@@ -14,17 +16,12 @@ Examples:
 """
 
 
-@with_shared_options
-def command(
-    experts: Experts,
-    rounds: Rounds = None,
-    strategy: Annotated[
-        bool, option("--strategy", help="List A* in full: each position, its prediction and its value.")
-    ] = False,
-    losses: Annotated[
-        Text, option("--losses", metavar="0,2", help="Start the experts at these losses, and the learner at 0.")
-    ] = None,
-    **shared: Any,
-) -> None:
+@command(epilog=EXAMPLES)
+@argument("experts")
+@option("-l", "--rounds", metavar="N", help="The horizon; by default a table's length.")
+@option("--strategy", is_flag=True, help="List A* in full: each position, its prediction and its value.")
+@option("--losses", metavar="0,2", help="Start the experts at these losses, and the learner at 0.")
+@shared_options
+def solve(experts: str, **options: Any) -> None:
     """The exact value of one game, and A*'s predictions."""
-    run("solve", experts, rounds, strategy=strategy, losses=losses, curve=shared["plot"] is not None, **shared)
+    run("solve", experts, curve=options["plot"] is not None, **options)

@@ -102,7 +102,8 @@ def _from_workbook(path: Path, resources: Resources) -> Cells:
 
     try:
         workbook = CalamineWorkbook.from_path(path)
-        sheets = [sheet for sheet in map(workbook.get_sheet_by_name, workbook.sheet_names) if sheet.height]
+        every = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names)
+        sheets = [sheet for sheet in every if sheet.height]
     except CalamineError as error:
         raise BadInput(f"{path} is not a workbook that can be read ({error}). Save it again, or as CSV.") from None
     if not sheets:

@@ -4,6 +4,7 @@ Each position keeps the moves of the best path to it in one int64. When those ar
 to the words before, so the paths cost a few bits a position.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,8 +64,10 @@ def _moves(word: int, count: int) -> list[int]:
     return [word >> place & 1 for place in reversed(range(count))]
 
 
-def breadth_first(scorer: Scorer, rounds: int, width: int | None, meter: Meter, resources: Resources) -> Path:
-    """With a `width`, only that many of the most promising positions are kept in each layer."""
+def breadth_first(
+    scorer: Scorer, rounds: int, width: int | None, watch: Callable[[int], None], resources: Resources
+) -> Path:
+    """With a `width`, only that many of the most promising positions are kept. `watch` sees each layer's size."""
     front, merger, earlier = Front.first(scorer), Merger(scorer.groups, resources), []
     for t in range(rounds):
         if t and not t % WORD:
@@ -74,9 +77,7 @@ def breadth_first(scorer: Scorer, rounds: int, width: int | None, meter: Meter, 
         if width and front.layer.size > width and t + 1 < rounds:
             ranks = np.argsort(-scorer.promise(front.layer, front.scores), kind="stable")
             front = front.select(np.sort(ranks[:width]))
-        if not resources.holds(memory := 2 * front.layer.size * scorer.each.memory):
-            raise resources.refusal(f"The search, by round {t + 1},", scorer.each._replace(memory=memory))
-        meter.advance()
+        watch(front.layer.size)
     score, position = front.best(scorer)
     pieces, position = [_moves(int(front.words[position]), rounds - WORD * len(earlier))], front.links[position]
     for words, links in reversed(earlier):

@@ -16,7 +16,7 @@ Mean: TypeAlias = Callable[[Callable[[Any, Any], Any], int], Any]
 
 
 class _Balls:
-    """The few functions of numpy that the rules need, for arb. Infinity arises only at β = 0."""
+    """The few functions that the rules need. Infinity arises only at β = 0."""
 
     exp, expm1, log1p = arb.exp, arb.expm1, arb.log1p
 
@@ -27,6 +27,14 @@ class _Balls:
     @staticmethod
     def clip(x: arb, low: int, high: int) -> arb:
         return arb(low) if x <= low else arb(high) if x >= high else x
+
+
+class _Floats:
+    exp, expm1, log, log1p = np.exp, np.expm1, np.log, np.log1p
+
+    @staticmethod
+    def clip(x: Any, low: int, high: int) -> Any:
+        return np.minimum(np.maximum(x, low), high)  # np.clip takes longer to start than a small layer does to finish
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,7 @@ class Tuning:
 
     def in_floats(self) -> "Tuning":
         numbers = {name: float(getattr(self, name)) for name in ("beta", "slack", "eta", "scale", "slope")}
-        return replace(self, math=np, **numbers)  # type: ignore[arg-type]
+        return replace(self, math=_Floats, **numbers)  # type: ignore[arg-type]
 
     def power(self, wrong: Any, right: Any = None) -> Any:
         """β^q, with 0⁰ = 1."""

@@ -11,9 +11,11 @@ from minimax.experts.machine import Array, Machine
 from minimax.learners.base import Learner
 from minimax.numbers import ratio, to_fmpq
 from minimax.resources import Cost, Resources
+from minimax.solver.forecast import Size
 from minimax.solver.layers import Layer, advance
 
 TICK_BITS = 100  # of the fixed point in which balls are summed
+CALL, CALL_AN_EXPERT = Cost(4e-5, 600), Cost(1e-5, 150)
 
 
 class Scorer(ABC):
@@ -26,6 +28,17 @@ class Scorer(ABC):
     groups: int  # as for `advance`
     each: Cost  # of a position
     threadsafe = False
+
+    @property
+    def calls(self) -> int:
+        """Of the learner, so far."""
+        return 0
+
+    def cost(self, size: Size, calls: float) -> Cost:
+        searching = Cost(size.total * self.each.seconds, 3 * size.peak * self.each.memory + size.total / 4)
+        return searching.plus(
+            CALL.plus(CALL_AN_EXPERT.times(len(self.start.lanes))).times(calls * (not self.threadsafe))
+        )
 
     @abstractmethod
     def step(self, layer: Layer, t: int) -> tuple[Layer, Array]:

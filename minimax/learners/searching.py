@@ -4,7 +4,6 @@ The search finds the sequence and bounds the regret from above; a replay of that
 the search is too large, a beam finds the sequence and the learner's guarantee, or ℓ, is the upper end.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -20,13 +19,9 @@ from minimax.learners.scoring import Asking, Scorer
 from minimax.learners.screening import Screen, can_screen
 from minimax.numbers import WIDEST, Enclosure, Exact
 from minimax.resources import Cost, Meter, Resources
-from minimax.solver.forecast import Forecast, Size, census, tree
-from minimax.solver.layers import merge
-from minimax.solver.merging import Merger
+from minimax.solver.forecast import Size, project, tree
 
-ROUND_SECONDS = 1.5e-4  # for a layer however small, and for its replay
-CALL = Cost(4e-5, 600), Cost(1.5e-5, 150)  # of asking a learner: for the call, and for each expert
-TRIAL_SECONDS = 0.2
+TRIAL_SECONDS = 0.5  # of searching, before its size is first projected
 BEAM_SECONDS = 0.5
 WIDEST_BEAM = 2**13
 
@@ -42,66 +37,58 @@ def worst_case(learner: Learner, experts: Experts, rounds: int, resources: Resou
     """By a beam, if the full search does not fit or would take more than `patience` seconds."""
     meter = Meter(resources, f"Searching {experts.name}", rounds)
 
-    def scorer(horizon: int, *, rough: bool = False) -> Scorer:
+    def scorer(*, rough: bool) -> Scorer:
         if isinstance(learner, P) and can_screen(learner):
-            return Screen(learner, experts.grouped(horizon), resources, rough=rough)
+            return Screen(learner, experts.grouped(rounds), resources, rough=rough)
         with ctx.workprec(learner.precision):
-            return Asking(learner, experts.machine(horizon), resources)
+            return Asking(learner, experts.machine(rounds), resources)
 
     try:
-        full, width = scorer(rounds), None
-        if _nothing_merges(full, scorer, rounds, resources.within(patience)):
-            path = paths.depth_first(full, rounds, meter, resources)
-        else:
-            path = paths.breadth_first(full, rounds, None, meter, resources)
+        used, width = scorer(rough=False), None
+        path = _exhaustive(used, rounds, meter, resources.within(patience))
     except TooLarge:
         if resources.overdue:
             raise
-        full = scorer(rounds, rough=True)
-        each = full.each.seconds + _asking(full, 1).seconds
-        width = (
-            int(min(max(BEAM_SECONDS / (rounds * each), 1), WIDEST_BEAM, resources.max_memory / 8 / full.each.memory))
-            or 1
-        )
-        path = paths.breadth_first(full, rounds, width, meter, resources)
+        used, meter = scorer(rough=True), meter.afresh()
+        seconds, memory = used.cost(Size(rounds, 1), calls=rounds)
+        width = max(int(min(BEAM_SECONDS / seconds, resources.max_memory / 2 / memory, WIDEST_BEAM)), 1)
+        path = paths.breadth_first(used, rounds, width, lambda size: meter.advance(), resources)
     match = Match(learner, experts, rounds, resources)
     for outcome in path.moves:
         match.observe(outcome)
-    regret = _bounded(match.regret, learner, rounds) if width else _confirmed(match.regret, path, full)
+    regret = _bounded(match.regret, learner, rounds) if width else _confirmed(match.regret, path, used)
     return WorstCase(regret, "".join(map(str, path.moves)), width)
 
 
-def _asking(scorer: Scorer, calls: float) -> Cost:
-    return CALL[0].plus(CALL[1].times(len(scorer.start.lanes))).times(calls * isinstance(scorer, Asking))
+def _exhaustive(scorer: Scorer, rounds: int, meter: Meter, resources: Resources) -> paths.Path:
+    """Breadth first, for as long as the layers so far promise that it fits and that merging pays."""
+    unmerged = Cost(scorer.cost(tree(rounds), 0).seconds / 2, rounds * paths.CHUNK * 50 * resources.threads)
+    may_descend = scorer.threadsafe and rounds <= paths.WORD and resources.fits(unmerged)
+    allowed = resources.within(unmerged.seconds) if may_descend else resources
+    sizes = [Size(1, 1)]
+    due = min(TRIAL_SECONDS, allowed.patience / 20)
 
+    def watch(size: int) -> None:
+        nonlocal due
+        sizes.append(so_far := Size(sizes[-1].total + size, max(sizes[-1].peak, size)))
+        spent, played = scorer.cost(so_far, scorer.calls), len(sizes) - 1
+        if played < rounds and not resources.holds(2 * spent.memory):
+            raise TooLarge("The search outgrows the memory.")
+        if 8 <= played < rounds and spent.seconds > due:
+            due, whole = (
+                2 * spent.seconds,
+                project({t: sizes[t] for t in (played // 2, played * 3 // 4, played)}, rounds),
+            )
+            if not allowed.fits(scorer.cost(whole, scorer.calls * whole.total / so_far.total)):
+                raise TooLarge("The search is projected past the limits.")
+        meter.advance()
 
-def _nothing_merges(full: Scorer, scorer: Callable[[int], Scorer], rounds: int, resources: Resources) -> bool:
-    """Whether to search depth first. Raises TooLarge where neither order fits."""
-    calls_each = [1.0]  # for a position, in the longest game measured
-
-    def measure(horizon: int, most: float) -> Size | None:
-        short = scorer(horizon)
-        layer, merger = short.start, Merger(short.groups, resources)
-        size = census(((layer := merge(short.step(layer, t)[0], merger)[0]).size for t in range(horizon - 1)), most)
-        if size and isinstance(short, Asking):
-            calls_each[0] = short.calls / size.total
-        return size
-
-    def cost(size: Size) -> Cost:
-        memory = 3 * size.peak * full.each.memory + size.total / 4
-        searching = Cost(size.total * full.each.seconds + rounds * ROUND_SECONDS, memory)
-        return searching.plus(_asking(full, size.total * calls_each[0]))
-
-    size = tree(rounds)
-    if cost(size).seconds > 0.01 + rounds * ROUND_SECONDS:
-        most = TRIAL_SECONDS / (full.each.seconds + _asking(full, 1).seconds)
-        size = Forecast(measure).refine(rounds, most, lambda size: resources.fits(cost(size).times(4)))
-    unmerged = Cost(tree(rounds).total * full.each.seconds / 2, rounds * paths.CHUNK * 50 * resources.threads)
-    if full.threadsafe and rounds <= paths.WORD and unmerged.seconds < cost(size).seconds and resources.fits(unmerged):
-        return True
-    if not resources.fits(cost(size)):
-        raise resources.refusal("The search", cost(size))
-    return False
+    try:
+        return paths.breadth_first(scorer, rounds, None, watch, resources)
+    except TooLarge:
+        if not may_descend or resources.overdue:
+            raise
+    return paths.depth_first(scorer, rounds, meter.afresh(), resources)
 
 
 def _confirmed(replayed: Exact | Enclosure, path: paths.Path, scorer: Scorer) -> Exact | Enclosure:

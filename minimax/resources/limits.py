@@ -164,6 +164,10 @@ class Meter:
         self._resources, self._label, self._total = resources, label, max(total, 1)
         self._done = 0.0
 
+    def afresh(self) -> "Meter":
+        """For another try at the same task."""
+        return Meter(self._resources, self._label, self._total)
+
     def advance(self, amount: float = 1) -> None:
         resources = self._resources
         self._done += amount

@@ -5,7 +5,7 @@ exponential as c grows, and games lie between the two.
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from minimax.resources import largest
@@ -63,12 +63,17 @@ class Forecast:
         last = max(next((h for h in horizons if h >= rounds), horizons[-1]), FIRST_HORIZONS[-1])
         middle = max(h for h in horizons if h <= max(last * 0.8, FIRST_HORIZONS[1]))
         first = max(h for h in horizons if h <= max(middle * 0.8, FIRST_HORIZONS[0]))
-        totals, peaks = zip(*(self._known[h] for h in (first, middle, last)), strict=True)
-        shift = _shift((first, middle, last), totals)
-        power = max(math.log(totals[2] / totals[1]) / math.log((last + shift) / (middle + shift)), 1)
-        stretch = max(rounds + shift, 1) / (last + shift)
-        total = math.exp(min(math.log(totals[2]) + power * math.log(stretch), math.log(tree(rounds).total)))
-        return Size(total, min(total, total * peaks[2] / totals[2] / stretch))  # a layer grows as the total's slope
+        return project({h: self._known[h] for h in (first, middle, last)}, rounds)
+
+
+def project(three: Mapping[int, Size], rounds: int) -> Size:
+    """From the sizes at three ascending horizons."""
+    (first, middle, last), (totals, peaks) = three, zip(*three.values(), strict=True)
+    shift = _shift((first, middle, last), totals)
+    power = max(math.log(totals[2] / totals[1]) / math.log((last + shift) / (middle + shift)), 1)
+    stretch = max(rounds + shift, 1) / (last + shift)
+    total = math.exp(min(math.log(totals[2]) + power * math.log(stretch), math.log(tree(rounds).total)))
+    return Size(total, min(total, total * peaks[2] / totals[2] / stretch))  # a layer grows as the total's slope
 
 
 def _shift(horizons: tuple[int, int, int], counts: tuple[float, ...]) -> float:

@@ -33,7 +33,7 @@ def cost(machine: Machine, rounds: int, size: Size, *, static: bool) -> Cost:
     lanes = np.dtype(integers(machine.denominator * (rounds + 1)))
     width = 48 + machine.denominator.bit_length() // 7 if lanes.hasobject else lanes.itemsize
     limbs = 1 + (rounds + machine.denominator.bit_length()) / LIMB
-    seconds = machine.lanes * (6 + rivals(machine)) * width * (2e-9 if lanes.hasobject else 6e-11) + 3e-8
+    seconds = machine.lanes * (18 + rivals(machine)) * (width * 1e-9 if lanes.hasobject else (8 + width) * 2e-11) + 1e-8
     if _fits_limbs(machine, rounds):
         seconds, numbers = seconds + 1.2e-9 * limbs, 16 * limbs
     else:
