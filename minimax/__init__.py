@@ -13,12 +13,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from minimax.errors import BadInput, MinimaxError, TooLarge, Undecided
     from minimax.numbers import Enclosure, Estimate, Exact
-    from minimax.report.plots import plot
-    from minimax.report.rendering import render
+    from minimax.report.rendering import plot, render
+    from minimax.verbs.breaking import worst
+    from minimax.verbs.checking import check
     from minimax.verbs.comparing import compare
+    from minimax.verbs.graphing import graph
     from minimax.verbs.playing import play
     from minimax.verbs.solving import solve
     from minimax.verbs.stepping import learner
+    from minimax.verbs.tabulating import table
 
 __version__ = "0.1.0"
 
@@ -30,23 +33,31 @@ __all__ = [
     "MinimaxError",
     "TooLarge",
     "Undecided",
+    "check",
     "compare",
+    "graph",
     "learner",
     "play",
     "plot",
     "render",
     "solve",
+    "table",
+    "worst",
 ]
 
 _HOMES = {
     **dict.fromkeys(["BadInput", "MinimaxError", "TooLarge", "Undecided"], "errors"),
     **dict.fromkeys(["Enclosure", "Estimate", "Exact"], "numbers"),
+    "check": "verbs.checking",
     "compare": "verbs.comparing",
+    "graph": "verbs.graphing",
+    "worst": "verbs.breaking",
     "learner": "verbs.stepping",
     "play": "verbs.playing",
-    "plot": "report.plots",
+    "plot": "report.rendering",
     "render": "report.rendering",
     "solve": "verbs.solving",
+    "table": "verbs.tabulating",
 }
 
 

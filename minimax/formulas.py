@@ -9,11 +9,12 @@ import math
 import operator
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from typing import Any, TypeAlias
 
-from flint import arb, ctx, fmpz
+from flint import arb, ctx, fmpq, fmpz
 
 from minimax import bounds
 from minimax.errors import BadInput, Undecided, quote, unknown
@@ -159,10 +160,10 @@ class Formula:
         )
 
 
-def to_sympy(number: Ratio) -> Any:
+def to_sympy(number: Ratio | fmpq) -> Any:
     import sympy
 
-    return sympy.Rational(number.numerator, number.denominator)
+    return sympy.Rational(int(number.numerator), int(number.denominator))
 
 
 def sign(value: Callable[[], Real], symbolic: Callable[[], Any], question: str) -> int:
@@ -177,12 +178,27 @@ def sign(value: Callable[[], Real], symbolic: Callable[[], Any], question: str) 
     raise Undecided(f"Cannot decide whether {question}.")
 
 
+def symbolic_sign(number: Any, question: str) -> int:
+    """The exact sign of a sympy number whose ball holds 0."""
+    from sympy.core.evalf import PrecisionExhausted
+
+    for digits in (200, 5000):
+        with suppress(PrecisionExhausted):
+            if number != 0 and (value := number.evalf(15, maxn=digits, strict=True)) != 0:
+                return 1 if value > 0 else -1
+        if digits == 200 and _vanishes(number):
+            return 0
+    raise Undecided(f"Cannot decide whether {question}.")
+
+
 def _vanishes(number: Any) -> bool:
     import sympy
 
-    if number == 0 or sympy.expand(number) == 0 or sympy.simplify(number) == 0:
-        return True
-    return bool(number.is_algebraic and sympy.minimal_polynomial(number).is_Symbol)
+    with suppress(ValueError):  # sympy sorts terms by their text, and Python will not write a very long integer
+        if number == 0 or sympy.expand(number) == 0 or sympy.simplify(number) == 0:
+            return True
+        return bool(number.is_algebraic and sympy.minimal_polynomial(number).is_Symbol)
+    return False
 
 
 def _operation(node: ast.expr) -> tuple[str, list[ast.expr]]:

@@ -20,6 +20,8 @@ PRECISION = 160  # bits of an arb, where nothing calls for more
 WIDEST = Fraction(1, 10**9)  # of an enclosure that is not a beam's
 MOST_PLACES = 40  # decimal places in the written ends of an enclosure
 LARGEST_EXPONENT = 10**4
+_NUMERIC = set("eEfFgG%")
+_UNIT = 10**MOST_PLACES
 
 
 @Rational.register
@@ -51,7 +53,7 @@ class Exact(Fraction):
         return f"Exact({fmpz(self.numerator)}, {fmpz(self.denominator)})"
 
     def __format__(self, spec: str) -> str:
-        if spec[-1:] not in set("eEfFgG%"):
+        if spec[-1:] not in _NUMERIC:
             return format(str(self), spec)
         places = max(map(int, re.findall(r"\d+", spec)), default=0) + self.denominator.bit_length() + 20
         return format(Decimal(decimal(self, places)), spec)
@@ -64,7 +66,7 @@ class Exact(Fraction):
         return rf"${'-' * (self < 0)}\frac{{{fmpz(abs(self.numerator))}}}{{{self.denominator}}}$"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, slots=True)
 class Enclosure:
     """An interval that is proved to hold the answer. It is `loose` where a beam left it wider than promised."""
 
@@ -75,15 +77,14 @@ class Enclosure:
 
     @classmethod
     def of(cls, ball: arb) -> Self:
-        middle, radius = _dyadic(ball.mid()), _dyadic(ball.rad())
-        return cls.between(middle - radius, middle + radius)
+        (low, high), (_, radius) = _units(ball.mid()), _units(ball.rad())
+        return cls(Exact(low - radius, _UNIT), Exact(high + radius, _UNIT))
 
     @classmethod
     def between(cls, low: Ratio | fmpq, high: Ratio | fmpq, *, loose: bool = False) -> Self:
         """The ends are rounded outward to decimals, so that they are written exactly as they are held."""
-        unit = 10**MOST_PLACES
-        ends = (to_fmpq(low) * unit).floor(), (to_fmpq(high) * unit).ceil()
-        return cls(Exact.of(ends[0], unit), Exact.of(ends[1], unit), loose)
+        ends = (to_fmpq(low) * _UNIT).floor(), (to_fmpq(high) * _UNIT).ceil()
+        return cls(Exact.of(ends[0], _UNIT), Exact.of(ends[1], _UNIT), loose)
 
     @property
     def width(self) -> Fraction:
@@ -110,6 +111,11 @@ class Enclosure:
 
     def __str__(self) -> str:
         return "[{}, {}]".format(*self.ends(12))
+
+    def __format__(self, spec: str) -> str:
+        """`.3f` gives the digits if they are proved, and the interval if they are not."""
+        low, high = format(self.low, spec), format(self.high, spec)
+        return format(str(self), spec) if spec[-1:] not in _NUMERIC else low if low == high else str(self)
 
     def __repr__(self) -> str:
         return f"Enclosure{self}"
@@ -149,7 +155,7 @@ def to_fmpq(number: Ratio | fmpz | fmpq) -> fmpq:
     return fmpq(number.numerator, number.denominator) if isinstance(number, Fraction) else fmpq(number)
 
 
-def to_arb(number: Ratio | arb) -> arb:
+def to_arb(number: Ratio | fmpq | arb) -> arb:
     return arb(to_fmpq(number)) if isinstance(number, Fraction) else arb(number)
 
 
@@ -159,11 +165,21 @@ def to_number(number: Ratio | fmpq | arb) -> Exact | Enclosure:
     return Exact.of(number) if isinstance(number, fmpq) else Exact(number)
 
 
-def _dyadic(point: arb) -> fmpq:
+def bounds_of(number: Exact | Enclosure) -> tuple[Exact, Exact]:
+    return (number, number) if isinstance(number, Exact) else (number.low, number.high)
+
+
+def dyadic(point: arb) -> fmpq:
+    """The value of a ball of no width."""
     mantissa, exponent = point.man_exp()
-    if exponent + mantissa.bit_length() < -4 * PRECISION:  # far below the last place, and too long to write out
-        return fmpq(1 if mantissa > 0 else -1, 2 ** (4 * PRECISION))
     return mantissa * fmpq(2) ** int(exponent)
+
+
+def _units(point: arb) -> tuple[int, int]:
+    """A ball of no width in units of the last decimal place, rounded down and up."""
+    mantissa, exponent = map(int, point.man_exp())
+    mantissa *= _UNIT
+    return (mantissa << exponent,) * 2 if exponent >= 0 else (mantissa >> -exponent, -(-mantissa >> -exponent))
 
 
 def decimal(number: Ratio, places: int, direction: str = "nearest") -> str:
@@ -216,13 +232,28 @@ def ratio(numerator: int, denominator: int) -> Ratio:
 
 def read(value: Any) -> Ratio | None:
     """The number that a user means by a Python value, or None. A float is what it prints as: 0.1 is 1/10."""
+    if type(value) is int or type(value) is Fraction:
+        return value if value.denominator > 1 else int(value)
     if isinstance(value, Integral):
         return int(value)
     if isinstance(value, Rational | fmpq):
         return ratio(int(value.numerator), int(value.denominator))
     if isinstance(value, str | Real | Decimal | fmpz) or getattr(value, "shape", None) == ():
-        return parse(str(value))
+        return parse(written(value))
     return None
+
+
+def written(value: Any) -> str:
+    """As `str`, but that a float has its shortest digits whatever numpy's print options say."""
+    if hasattr(value, "dtype") and value.dtype.kind == "f":
+        import numpy as np
+
+        return (
+            np.format_float_scientific(value[()])
+            if abs(value) < 1e-4
+            else np.format_float_positional(value[()], trim="-")
+        )
+    return str(Exact(value)) if isinstance(value, Fraction) else str(value)
 
 
 def common_denominator(numbers: Iterable[Ratio]) -> int:

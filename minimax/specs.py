@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Self, TypeAlias
 
 from minimax.errors import BadInput, TooLarge, quote, unknown
+from minimax.numbers import Ratio, parse
 
 MOST_EXPERTS = 2**20
 MOST_ROUNDS = 10**7
@@ -40,7 +41,10 @@ class Spec:
                 values.append(key)
         return cls(text, name.strip().lower(), tuple(values), options)
 
-    def allow(self, *keys: str) -> None:
+    def allow(self, *keys: str, values: bool = True) -> None:
+        if self.values and not values:
+            takes = f"only {', '.join(f'{key}=' for key in keys)}" if keys else "no options"
+            raise BadInput(f"{quote(self.values[0])} has no place in {quote(self.text)}: {self.name} takes {takes}.")
         for key in self.options:
             if key not in keys:
                 raise unknown(f"option of {self.name}:", key, keys)
@@ -51,6 +55,13 @@ class Spec:
         if (value := self.options.get(key, choices[0])) not in choices:
             raise unknown(key, value, choices)
         return value
+
+    def number(self, key: str, default: Ratio) -> Ratio:
+        if (
+            number := parse(self.options[key]) if key in self.options else default
+        ) is None or not 0 <= number <= 10**18:
+            raise BadInput(f"{key} must be a number from 0 to 1e18 in {quote(self.text)}.")
+        return number
 
     def size(self, example: str, least: int) -> int:
         """The one whole number of a spec such as `markov:2`."""

@@ -3,12 +3,15 @@
 Experts here are functions from the tuple of past outcomes to advice.
 """
 
+import sys
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise, product
 
 import mpmath
 
 mpmath.mp.dps = 60
+sys.setrecursionlimit(10_000)
 HALF = Fraction(1, 2)
 
 
@@ -125,7 +128,7 @@ def p_prediction(weights, advice, beta, rule):
         "low": 1 + ln((1 - r) * beta + r) / scale,
         "high": -ln(1 - r + r * beta) / scale,
     }[rule]
-    return min(max(raw, 0), 1)
+    return mpmath.mpf(min(max(raw, 0), 1))
 
 
 def p_regret(experts, outcomes, beta, rule="linear", update="power", opposite=False):
@@ -141,3 +144,126 @@ def p_regret(experts, outcomes, beta, rule="linear", update="power", opposite=Fa
 
 def p_worst(experts, rounds, beta, **options):
     return max(p_regret(experts, outcomes, beta, **options) for outcomes in product((0, 1), repeat=rounds))
+
+
+def any_by_definition(losses, left, grid):
+    """W when the adversary picks advice in multiples of 1/grid, with all three terms."""
+
+    @cache
+    def worth(losses, left):
+        if not left:
+            return -Fraction(min(losses))
+        found = []
+        for advice in product([Fraction(k, grid) for k in range(grid + 1)], repeat=len(losses)):
+            w0, w1 = (
+                worth(tuple(sorted(a + abs(x - y) for a, x in zip(losses, advice, strict=True))), left - 1)
+                for y in (0, 1)
+            )
+            found.append(max(w0, w1, (1 + w0 + w1) / 2))
+        return max(found)
+
+    return worth(losses, left)
+
+
+def any_move(losses, advice, left, menu=()):
+    after = (tuple(sorted(a + (x != y) for a, x in zip(losses, advice, strict=True))) for y in (0, 1))
+    return (1 + sum(any_value(losses, left - 1, menu) for losses in after)) / 2
+
+
+def any_value(losses, left, menu=()):
+    """W over 0/1 advice, from sorted losses; with a menu, over those rank sets alone."""
+    return _any_from_gaps(tuple(min(loss - losses[0], left) for loss in losses), left, menu) - losses[0]
+
+
+@cache
+def _any_from_gaps(gaps, left, menu):
+    if not left:
+        return Fraction(0)
+    chosen = [[rank in side for rank in range(1, len(gaps) + 1)] for side in menu]
+    every = ((0, *rest) for rest in product((0, 1), repeat=len(gaps) - 1))
+    return max(any_move(gaps, advice, left, menu) for advice in chosen or every)
+
+
+@cache
+def budget_loss(lives):
+    """The minimax loss when each expert is out after that many more mistakes, and one must stay in."""
+    found = [Fraction(0)]
+    for advice in product((0, 1), repeat=len(lives)):
+        after = [
+            tuple(sorted(k - (x != y) for k, x in zip(lives, advice, strict=True) if k > (x != y))) for y in (0, 1)
+        ]
+        if len(set(advice)) == 2:
+            w0, w1 = map(budget_loss, after)
+            found.append(max(w0, w1, (1 + w0 + w1) / 2))
+        elif wrong := after[1 - advice[0]]:  # the learner must follow a unanimous vote
+            found.append(1 + budget_loss(wrong))
+    return max(found)
+
+
+def all_regrets(learner, advice_at, count, rounds):
+    """(regret, best loss) of every sequence. `learner(past, advice)` gets the past as (advice, outcome) pairs."""
+
+    def play(past, loss, losses):
+        if len(past) == rounds:
+            best = Fraction(min(losses))
+            yield loss - (best if isinstance(loss, Fraction | int) else real(best)), best
+            return
+        for advice in advice_at(tuple(y for _, y in past), losses):
+            prediction = learner(past, advice)
+            for y in (0, 1):
+                after = [a + abs(x - y) for a, x in zip(losses, advice, strict=True)]
+                yield from play((*past, (advice, y)), loss + abs(prediction - y), after)
+
+    return list(play((), 0, [0] * count))
+
+
+def given_by(experts):
+    return lambda history, losses: [tuple(expert(history) for expert in experts)]
+
+
+def on_grid(count, grid=1):
+    return lambda history, losses: product([Fraction(k, grid) for k in range(grid + 1)], repeat=count)
+
+
+def past_losses(past, count):
+    return [sum(abs(advice[i] - y) for advice, y in past) for i in range(count)]
+
+
+def leader(past, advice):
+    losses = past_losses(past, len(advice))
+    said = [x for x, loss in zip(advice, losses, strict=True) if loss == min(losses)]
+    return Fraction(sum(said), len(said))
+
+
+def hedge(eta):
+    def predict(past, advice):
+        weights = [mpmath.exp(-eta * real(loss)) for loss in past_losses(past, len(advice))]
+        return sum(w * real(x) for w, x in zip(weights, advice, strict=True)) / sum(weights)
+
+    return predict
+
+
+def p(beta, rule="linear", opposite=False):
+    def predict(past, advice):
+        if opposite:
+            past, advice = [((*row, 1 - row[0]), y) for row, y in past], (*advice, 1 - advice[0])
+        weights = [beta ** real(loss) for loss in past_losses(past, len(advice))]
+        return p_prediction(weights, list(map(real, advice)), beta, rule)
+
+    return predict
+
+
+def p_star(a, c=Fraction("2.618"), loop=0):
+    """Figure 3, played from the start each time."""
+
+    def predict(past, advice):
+        log, index, since, loss = mpmath.log(len(advice)), loop, [], 0
+        for row, y in past:
+            guess = real(a * a * c**index)
+            loss += abs(p(g(guess))(since, row) - y)
+            since.append((row, y))
+            if loss > (guess + mpmath.sqrt(guess)) * log + log / mpmath.log(4) + mpmath.mpf(10) ** -45:
+                index, since, loss = index + 1, [], 0
+        return p(g(real(a * a * c**index)))(since, advice)
+
+    return predict

@@ -18,11 +18,12 @@ from minimax.experts.tables import TableOptions
 from minimax.numbers import Exact
 from minimax.resources import Resources
 from minimax.solver import choosing, cube, cube_kernels, halves, halves_kernels, merging, vectors
+from minimax.solver.ranks import kernels as rank_kernels
 from minimax.solver.static_game import StaticGame
 
 
 def reduced(rows, gaps=None):
-    return StaticGame.of(*load(rows, TableOptions(), Resources()).tally(len(rows)), gaps)
+    return StaticGame.of(*load([rows], TableOptions(), Resources())[0].tally(len(rows)), gaps)
 
 
 def pair(solution):
@@ -94,7 +95,7 @@ def test_the_halves_where_near_ties_abound(monkeypatch):
 @pytest.mark.parametrize(("count", "rounds", "denominator"), [(5, 30, 1), (7, 27, 1), (3, 30, 10), (4, 27, 4)])
 def test_engines_agree_beyond_the_reference(count, rounds, denominator):
     rows, resources = random_rows(random.Random(rounds), rounds, count, denominator), Resources()
-    plans = choosing.Solver(load(rows, TableOptions(), resources), None, resources).plans(rounds)
+    plans = choosing.Solver(load([rows], TableOptions(), resources)[0], None, resources).plans(rounds)
     assert len(plans) > 1
     assert len({pair(plan.run(resources)) for plan in plans}) == 1
 
@@ -104,6 +105,7 @@ def test_engines_agree_beyond_the_reference(count, rounds, denominator):
     [
         ("constant", 9, reference.constant(0, 1)),
         ("constant:0.1,1/3,0.9", 8, reference.constant("0.1", "1/3", "0.9")),
+        ("constant:1e-20,1", 5, reference.constant("1e-20", 1)),
         ("constant:0.3,0.3", 4, reference.constant("0.3", "0.3")),
         ("markov:0", 6, reference.markov(0)),
         ("markov:1", 9, reference.markov(1)),
@@ -191,6 +193,11 @@ def test_a_collision_of_hashes_is_noticed(monkeypatch):
     assert (len(calls), len(firsts), kinds[0]) == (2, 3, kinds[2])
 
 
+def test_keys_whose_factors_would_pass_a_machine_word():
+    lanes = np.array([[0, 0], [2**61, 0], [0, 0], [0, 0], [0, 0], [0, 0], [0, 0]])
+    assert len(merging.Merger(1, Resources()).distinct(np.zeros(2, np.int32), lanes)[0]) == 2
+
+
 @pytest.mark.parametrize("rounds", [1, 2, 15, 200])
 def test_covers_value_is_the_papers_sum(rounds):
     mean = Fraction(sum(comb(rounds, i) * min(i, rounds - i) for i in range(rounds + 1)), 2**rounds)
@@ -207,7 +214,7 @@ def test_the_golay_code_from_its_coset_weights():
     assert result.engine == "cube"
 
 
-@pytest.mark.parametrize("kernels", [cube_kernels, halves_kernels])
+@pytest.mark.parametrize("kernels", [cube_kernels, halves_kernels, rank_kernels])
 def test_kernels_name_the_vectors_they_were_written_for(kernels):
     """On failure, put the new digest in that file, which makes numba compile it again."""
     assert hashlib.sha256(Path(vectors.__file__).read_text("utf-8").encode()).hexdigest()[:12] == kernels.VECTORS

@@ -34,6 +34,7 @@ SAVED = {
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "Windows-1252": CLEAN.replace("ann", "Zoë Müller").encode("cp1252"),
     "per cents": re.sub(r"[\d.]+", lambda x: f"{Fraction(x[0]) * 100}%", CLEAN),
+    "per cents between spaces": re.sub(r"[\d.]+", lambda x: f"{Fraction(x[0]) * 100} %", BODY).replace(",", " "),
     "fractions": re.sub(r"[\d.]+", lambda x: str(Fraction(x[0])), CLEAN),
     "a title": "Forecasts for March 2024,,\n\n" + CLEAN,
     "a title and no header": "Forecasts\n" + BODY,
@@ -82,14 +83,20 @@ def test_npy_and_workbooks(tmp_path):
     book.create_sheet("notes").append(["more"])
     book.save(tmp_path / "t.xlsx")
     assert minimax.solve(tmp_path / "t.npy").value == minimax.solve(tmp_path / "t.xlsx").value == VALUE
-    assert "the first of 2" in minimax.render(minimax.solve(tmp_path / "t.xlsx"))
+    assert "one of 2" in minimax.render(minimax.solve(tmp_path / "t.xlsx"))
+    book.active.append([None, "#N/A", "#N/A", "#DIV/0!"])
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(BadInput, match=r"row 9.*#N/A"):
+        minimax.solve(tmp_path / "t.xlsx")
 
 
 def test_transposed(save):
     assert minimax.solve(save("t.csv", "Title\n\n" + FRAME.T.to_csv(header=False)), transpose=True).value == VALUE
     assert minimax.solve(save("t.csv", FRAME.T.to_csv()), transpose=True).read.columns == tuple(NAMES)
     assert (
-        minimax.solve(FRAME.T, transpose=True).value == minimax.solve(np.array(ROWS).T, transpose=True).value == VALUE
+        minimax.solve(FRAME.T.astype({0: "float32"}), transpose=True).value
+        == minimax.solve(np.array(ROWS).T, transpose=True).value
+        == VALUE
     )
 
 
@@ -146,6 +153,10 @@ def test_the_last_outcomes_may_be_unknown(save):
         ("a,b,rain\n0.1,0.2,0\n0.3,0.4,1\n", "--outcome-column 'rain'"),
         ("a,outcome\n0.1,\n0.3,1\n", "row 2.*0 or 1"),
         ("a,outcome\n0.1,0.5\n", "0 or 1"),
+        ("a,b\n0.1,0.2\n0.3,0.4\n0.5;0.6\n", "'0.5;0.6' is not a number"),
+        ("[0.1,0.2,0.3]\n[0.4,0.5,0.6]\n", r"'\[0.1' is not a number"),
+        ("0.1,0.2,0.7 # dry\n0.3,0.4,0.1 # wet\n", "not a number"),
+        ("01O1\n0011\n1100\n", "01O1"),
         ("0110\n011\n", "length 3"),
         ("0110\n0120\n", "0120"),
         (b"\x00\x01\x02\xff" * 50, "t.csv"),
@@ -164,6 +175,8 @@ def test_faults_are_named_and_never_dropped(text, words, save):
         (np.array([[0.5, np.nan]]), {}, "nan"),
         (np.zeros(3), {}, "two dimensions"),
         ([0.5, 0.5], {}, "item 1"),
+        ([{0, 1}], {}, "item 1"),
+        ("constant", {"rounds": 2, "losses": {0: 5, 1: 0}}, "flat list"),
         ([], {}, "empty"),
         (7, {}, "Give a spec"),
         (FRAME, {"columns": ["anne"]}, "Did you mean 'ann'"),

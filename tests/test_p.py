@@ -9,7 +9,7 @@ import reference
 from helpers import bits, holds, random_automaton, random_rows
 
 import minimax
-from minimax.learners import paths, screening, searching
+from minimax.learners.search import finding, paths, screening
 from minimax.verbs import comparing
 
 A = [(0, 1, 1), (1, 0, 1), (0, 0, 1), (1, 1, 0)], "0110"
@@ -95,9 +95,9 @@ def test_worst_case_on_automata_and_functions(rng, save):
 
 
 def test_depth_first_and_breadth_first_agree(rng, monkeypatch):
-    rows, descents, descend = random_rows(rng, 13, 3, 1000), [], paths.depth_first
+    rows, descents, descend = random_rows(rng, 13, 3, 1000), [], paths.Walk.depth_first
     monkeypatch.setattr(paths, "CHUNK", 1)
-    monkeypatch.setattr(paths, "depth_first", lambda *arguments: descents.append(1) or descend(*arguments))
+    monkeypatch.setattr(paths.Walk, "depth_first", lambda *arguments: descents.append(1) or descend(*arguments))
     by_depth = worst(rows, 13)[0]
     monkeypatch.setattr(screening.Screen, "threadsafe", False)
     assert abs(worst(rows, 13)[0].low - by_depth.low) < 1e-12
@@ -111,7 +111,7 @@ def test_a_long_worst_case():
 def test_a_beam_encloses_the_truth_and_says_so(monkeypatch):
     truth, _ = worst("markov:1", 40)
     monkeypatch.setattr(comparing, "SEARCH_SECONDS", 1e-4)
-    monkeypatch.setattr(searching, "WIDEST_BEAM", 16)
+    monkeypatch.setattr(finding, "WIDEST_BEAM", 16)
     regret, search = worst("markov:1", 40)
     assert search.beam == 16
     assert truth.low - 1 < regret.low <= truth.high <= regret.high

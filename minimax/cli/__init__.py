@@ -5,22 +5,24 @@ import sys
 import click
 
 from minimax import __version__
-from minimax.cli import compare, play, solve
+from minimax.cli import check, compare, graph, play, solve, table, worst
 
 EXAMPLES = """\b
 Examples:
   minimax compare                      Cover's game, 1 to 1,000 rounds
   minimax compare forecasts.csv        your own experts
   minimax solve markov:1 -l 8          one game, exactly
-  minimax play p constant --outcomes 0110
+  minimax table any:2..5 -l 1..20      against any N experts
+  minimax worst hedge any:3 -l 20      a worst-case sequence
+  minimax check "sqrt(l)/2" constant -l 1..50
 
 \b
-Exit status: 0 done, 2 bad input, 3 too large, 4 undecided, 130 interrupted.
+Exit status: 0 done, 1 refuted, 2 bad input, 3 too large, 4 undecided, 130 interrupted.
 """
 
 
 @click.group(
-    commands=[compare.compare, solve.solve, play.play],
+    commands=[compare.compare, solve.solve, table.table, play.play, worst.worst, check.check, graph.graph],
     epilog=EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )

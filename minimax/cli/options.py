@@ -3,6 +3,7 @@
 import gc
 import sys
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from click import option
@@ -13,6 +14,7 @@ Experts:
   markov:K                     every map from the last K outcomes to a bit
   periodic:P, shifting:K       every pattern of period P; every sequence with K changes or fewer
   random:N,seed=S              N rows of fair bits
+  any:N, any:2..5              the adversary picks the advice; add ,grid=K or ,split=1+3/comb
   FILE.csv .tsv .txt .xlsx .npy   a row a round and a column an expert, or a word of bits a line
   FILE.json, FILE.py:NAME      automata; a list of functions of the past outcomes
 """
@@ -21,6 +23,9 @@ Learners:
   a-star                       the minimax learner
   p, p:printed                 algorithm P, tuned by Theorem 6: repaired, and as printed
   p:beta=FORMULA, p:budget=K   a given beta; Theorem 5's
+  p-star:a=1,c=2.618,first=0   P, restarted as the best loss grows
+  hedge:eta=FORMULA, leader    exponential weights; the mean of the tied leaders
+  FILE.py:NAME                 your function (advice, losses, t, rounds), or an object with a state
   options of every P           rule=linear|vovk|low|high|vovk-real|step, update=power|linear, opposite=yes|no
 """
 RANGE_HELP = "8, 1..100, 10..100:10, or a comma list of those."
@@ -28,6 +33,7 @@ RANGE_HELP = "8, 1..100, 10..100:10, or a comma list of those."
 SHARED = [
     option("--format", metavar="NAME", help="text, json, csv, markdown or latex; by default by -o's ending, or text."),
     option("--digits", metavar="N", help="Decimal places; 6 by default."),
+    option("--fractions", is_flag=True, help="Write exact numbers as fractions, in full."),
     option("-o", "--output", metavar="FILE", help="Write the result to this file."),
     option("--plot", metavar="FILE", help="Draw it too: .png, .svg or .pdf."),
     option("--columns", metavar="A,B", help="A table's experts, by name or by number from 1."),
@@ -40,10 +46,21 @@ SHARED = [
 ]
 
 
-def shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    for add in reversed(SHARED):
-        command = add(command)
-    return command
+SEARCH = [
+    option("--budget", metavar="K", help="Keep to sequences on which the best expert loses at most K."),
+    option("--save", metavar="FILE", help="Write the sequence as CSV, for play --sequence."),
+    option("--beam", metavar="WIDTH", help="Where the full search is too large: look for a bad sequence with a beam."),
+]
+
+
+def _together(options: list[Any]) -> Callable[[Any], Any]:
+    return lambda command: reduce(lambda command, add: add(command), reversed(options), command)
+
+
+shared_options, search_options = _together(SHARED), _together(SEARCH)
+tolerance_option = option(
+    "--tolerance", metavar="E", help="Against any:N, accept enclosures this wide, to reach further."
+)
 
 
 def run(verb: str, *arguments: Any, **options: Any) -> None:

@@ -12,6 +12,7 @@ EXAMPLES = f"""{LEARNERS_HELP}
 Examples:
   minimax play a-star constant --outcomes 0110100
   minimax play a-star markov:1 -l 9 --outcomes 011     also gives the next prediction
+  minimax play hedge any:3 --sequence worst.csv
   minimax play p forecasts.csv --outcome-column rain --plot play.png
 """
 

@@ -14,10 +14,12 @@ from minimax.cli.progress import ProgressBar
 from minimax.errors import BadInput, MinimaxError, quote
 from minimax.report import rendering
 from minimax.report.document import visible
-from minimax.report.files import check_writable, write
+from minimax.resources.files import check_writable, write
 
 BY_ENDING = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
 PICTURES = (".png", ".svg", ".pdf")
+GRAPHS = {".dot": "dot", ".gv": "dot", ".graphml": "graphml"}
+STATUSES = {"refuted": 1, "undecided": 4}
 INTERRUPTED = 130
 
 
@@ -27,14 +29,17 @@ def run_verb(verb: str, arguments: Sequence[Any], options: dict[str, Any]) -> in
     logger.setLevel(logging.INFO)
     logger.handlers = [logging.StreamHandler(sys.stderr)]
     try:
-        _run(verb, arguments, **options)
+        return STATUSES.get(getattr(_run(verb, arguments, **options), "verdict", ""), 0)
     except MinimaxError as error:
         print(f"Error: {visible(str(error))}", file=sys.stderr)
         return error.status
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return INTERRUPTED
-    return 0
+
+
+def _ending(name: str | None) -> str:
+    return Path(name or "").suffix.lower()
 
 
 def _run(
@@ -42,30 +47,48 @@ def _run(
     arguments: Sequence[Any],
     format: str | None,
     digits: str | None,
+    fractions: bool,
     output: str | None,
     plot: str | None,
     **options: Any,
-) -> None:
-    format = format or BY_ENDING.get(Path(output or "").suffix.lower(), "text")
-    places = rendering.check(format, rendering.DIGITS if digits is None else digits)
-    if plot is not None and Path(plot).suffix.lower() not in PICTURES:
+) -> Any:
+    format = format or BY_ENDING.get(_ending(output), "text")
+    rendering.check(format, digits, fractions)
+    if plot is not None and _ending(plot) not in PICTURES:
         raise BadInput(f"--plot cannot draw {quote(plot)}. Give a name that ends in {', '.join(PICTURES)}.")
-    sources = [source for source in (*arguments, options.get("sequence")) if isinstance(source, str)]
-    check_writable({"-o": output, "--plot": plot}, [*sources, *(source.rpartition(":")[0] for source in sources)])
+    if verb == "graph" and (output or not plot) and _ending(output) not in (*GRAPHS, *PICTURES):
+        raise BadInput(f"graph needs -o FILE, with a name that ends in {', '.join([*GRAPHS, *PICTURES])}.")
+    learners = options.get("learner")
+    inputs = [*arguments, options.get("sequence"), *(learners if isinstance(learners, tuple) else [learners])]
+    check_writable({"-o": output, "--plot": plot, "--save": options.get("save")}, inputs)
     with ProgressBar() as bar, contextlib.redirect_stdout(sys.stderr):  # a user's function may print
         result = getattr(minimax, verb)(*arguments, progress=bar.show, **options)
-    text = rendering.render(result, format, digits=places)
+    text = rendering.render(result, format, digits=digits, fractions=fractions)
+    if output is None or verb == "graph":
+        _print(text)
+    else:
+        _write(output, text, or_print=True)
+    for name in filter(None, [output if verb == "graph" else None, plot]):
+        if _ending(name) in GRAPHS:
+            _write(name, rendering.render(result, GRAPHS[_ending(name)]), or_print=False)
+        else:
+            _draw(name, result)
+    return result
+
+
+def _draw(name: str, result: Any) -> None:
+    with warnings.catch_warnings(action="ignore"):  # such as a letter that the font lacks
+        figure = minimax.plot(result)
+        write(name, lambda file: figure.savefig(file, format=_ending(name)[1:]))
+
+
+def _write(name: str, text: str, *, or_print: bool) -> None:
     try:
-        if output is not None:
-            write(output, lambda file: file.write(text.encode(errors="backslashreplace")))
-    except BadInput:  # the work is not lost with the file
-        _print(text)
+        write(name, lambda file: file.write(text.encode(errors="backslashreplace")))
+    except BadInput:
+        if or_print:  # the work is not lost with the file
+            _print(text)
         raise
-    if output is None:
-        _print(text)
-    if plot is not None:
-        with warnings.catch_warnings(action="ignore"):  # such as a letter that the font lacks
-            write(plot, lambda file: minimax.plot(result).savefig(file, format=Path(plot).suffix[1:].lower()))
 
 
 def _print(text: str) -> None:

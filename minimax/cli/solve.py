@@ -4,7 +4,7 @@ from typing import Any
 
 from click import argument, command, option
 
-from minimax.cli.options import EXPERTS_HELP, run, shared_options
+from minimax.cli.options import EXPERTS_HELP, run, shared_options, tolerance_option
 
 EXAMPLES = f"""{EXPERTS_HELP}
 \b
@@ -12,6 +12,7 @@ Examples:
   minimax solve markov:1 -l 8
   minimax solve constant -l 4 --strategy
   minimax solve constant -l 12 --losses 1,3 --format json
+  minimax solve any:4 -l 2000 --tolerance 1e-9
   minimax solve forecasts.csv -l 30 --columns ann,bo
 """
 
@@ -21,6 +22,7 @@ Examples:
 @option("-l", "--rounds", metavar="N", help="The horizon; by default a table's length.")
 @option("--strategy", is_flag=True, help="List A* in full: each position, its prediction and its value.")
 @option("--losses", metavar="0,2", help="Start the experts at these losses, and the learner at 0.")
+@tolerance_option
 @shared_options
 def solve(experts: str, **options: Any) -> None:
     """The exact value of one game, and A*'s predictions."""

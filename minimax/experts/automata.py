@@ -20,6 +20,8 @@ SHAPE = '{"experts": [{"start": "a", "states": {"a": {"say": "1/4", "next": ["a"
 class Automata(Experts):
     """The states of all the automata are numbered in one sequence."""
 
+    stationary = True
+
     def __init__(self, name: str, automata: Sequence[Any], resources: Resources) -> None:
         self.name, self._resources = name, resources
         self.reading = Reading(len(automata), None)

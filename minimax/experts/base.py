@@ -1,4 +1,4 @@
-"""What every simulatable expert set offers."""
+"""What every expert set offers, and what a simulatable one adds."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -27,16 +27,36 @@ class Reading:
     notes: tuple[str, ...] = ()
 
 
-class Experts(ABC):
+class ExpertSet(ABC):
     name: str
     length: int | None = None  # of a table
     outcomes: str | None = None  # from a table's outcome column
     reading: Reading | None = None
-    origin: Any = 0  # the state before any outcome
+    stationary = False  # its compact machine plays every round in the same way
 
     @abstractmethod
     def count(self, rounds: int) -> int:
         """N, duplicates included."""
+
+    @abstractmethod
+    def holds_opposite(self, rounds: int) -> bool:
+        """Whether the advice shows that some expert always says 1 minus what the first says."""
+
+    def admit(self, rounds: int) -> None:
+        """Refuse a horizon at which the set has too many experts."""
+        if self.count(rounds) > MOST_EXPERTS:
+            most = largest(lambda fewer: self.count(fewer) <= MOST_EXPERTS, rounds)
+            raise TooLarge(
+                f"{self.name} at {counted(rounds, 'round')} is too large: it has over {MOST_EXPERTS:,} experts, "
+                f"which is the limit. It stays within that up to -l {most}.",
+                most,
+            )
+
+
+class Experts(ExpertSet):
+    """Their advice follows from the past outcomes."""
+
+    origin: Any = 0  # the state before any outcome
 
     @abstractmethod
     def advise(self, state: Any, t: int, rounds: int) -> Advice:
@@ -60,20 +80,6 @@ class Experts(ABC):
     def preparation(self, rounds: int) -> Cost:
         """What it takes to build a machine, where that is a job in itself."""
         return Cost(0, 0)
-
-    @abstractmethod
-    def holds_opposite(self, rounds: int) -> bool:
-        """Whether the advice shows that some expert always says 1 minus what the first says."""
-
-    def admit(self, rounds: int) -> None:
-        """Refuse a horizon at which the set has too many experts."""
-        if self.count(rounds) > MOST_EXPERTS:
-            most = largest(lambda fewer: self.count(fewer) <= MOST_EXPERTS, rounds)
-            raise TooLarge(
-                f"{self.name} at {counted(rounds, 'round')} is too large: it has over {MOST_EXPERTS:,} experts, "
-                f"which is the limit. It stays within that up to -l {most}.",
-                most,
-            )
 
 
 def has_opposite(advice: Array, denominator: int) -> bool:

@@ -8,8 +8,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ import numpy as np
 
 from minimax.errors import BadInput, TooLarge, quote
 from minimax.experts.machine import Array
-from minimax.numbers import Exact
+from minimax.numbers import written
 from minimax.resources import Cost, Resources
 from minimax.specs import MOST_CELLS
 
@@ -62,9 +61,7 @@ def from_values(name: str, rows: Iterable[Iterable[Any]], resources: Resources, 
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, Fraction):
-        return str(Exact(value))
-    return "" if value is None else str(value).removesuffix(".0" if isinstance(value, float) else "")
+    return "" if value is None else written(value).removesuffix(".0" if isinstance(value, float) else "")
 
 
 def from_array(name: str, values: Array, resources: Resources) -> Cells:
@@ -76,19 +73,20 @@ def from_array(name: str, values: Array, resources: Resources) -> Cells:
     levels = np.unique(np.asarray(values))
     _admit(name, values.size, len(levels), resources)
     codes = np.searchsorted(levels, np.asarray(values)).astype(np.int32) + 1
-    return Cells(codes, ["", *map(str, levels)])
+    return Cells(codes, ["", *map(written, levels)])
 
 
-def from_frame(name: str, frame: Any, resources: Resources) -> Cells:
-    """The names of the columns become the first row. Each column keeps its own dtype, so a float32 0.1 is 1/10."""
+def from_frame(name: str, frame: Any, resources: Resources, *, with_index: bool) -> Cells:
+    """The names of the columns, or else the index, are put first. Each column is read in its own dtype."""
     columns = [frame.iloc[:, column].to_numpy() for column in range(frame.shape[1])]
-    return from_values(name, (row for rows in ([frame.columns], zip(*columns, strict=True)) for row in rows), resources)
+    rows = zip(frame.index, *columns, strict=True) if with_index else chain([frame.columns], zip(*columns, strict=True))
+    return from_values(name, rows, resources)
 
 
 def from_file(path: Path, resources: Resources) -> Cells:
     if path.suffix.lower() == ".npy":
         try:
-            values = np.load(path, mmap_mode="r", allow_pickle=False)
+            values = np.lib.format.open_memmap(path, mode="r")
         except (ValueError, EOFError) as error:
             raise BadInput(f"{path} is not an array of numbers as numpy.save writes it: {error}") from None
         return from_array(str(path), values, resources)
@@ -98,6 +96,7 @@ def from_file(path: Path, resources: Resources) -> Cells:
 
 
 def _from_workbook(path: Path, resources: Resources) -> Cells:
+    """The first sheet that holds anything."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -109,8 +108,8 @@ def _from_workbook(path: Path, resources: Resources) -> Cells:
     if not sheets:
         return from_rows(str(path), [], resources)
     _admit(str(path), (sheets[0].total_height + 1) * (sheets[0].total_width + 1), 0, resources)
-    notes = [f"read the sheet {quote(sheets[0].name)}, the first of {len(sheets)}"] if len(sheets) > 1 else []
-    return from_values(str(path), sheets[0].to_python(skip_empty_area=False), resources, *notes)
+    notes = [f"read the sheet {quote(sheets[0].name)}, one of {len(sheets)}"] if len(sheets) > 1 else []
+    return from_values(str(path), sheets[0].to_python(skip_empty_area=False, preserve_errors=True), resources, *notes)
 
 
 def _text_rows(path: Path) -> Iterator[Sequence[str]]:
@@ -127,6 +126,12 @@ def _text_rows(path: Path) -> Iterator[Sequence[str]]:
                 raise BadInput(f"Cannot tell what separates the columns of {path}. Save it with commas or tabs.")
             file.seek(0)
             for row in clevercsv.reader(file, dialect):
-                yield [cell for cell in row if cell] if dialect.delimiter == " " else row  # columns may be aligned
+                yield _aligned(row) if dialect.delimiter == " " else row
     except (UnicodeError, LookupError, clevercsv.Error) as error:
         raise BadInput(f"{path} is not a table in text ({error}). Save it as CSV in UTF-8.") from None
+
+
+def _aligned(row: Sequence[str]) -> list[str]:
+    """Between spaces, a run of them is one separator, and a lone % belongs to the number before it."""
+    cells = [cell for cell in row if cell]
+    return [cell + "%" * (after == "%") for cell, after in zip(cells, [*cells[1:], ""], strict=False) if cell != "%"]

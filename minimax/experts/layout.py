@@ -15,6 +15,7 @@ from minimax.experts.machine import Array
 from minimax.numbers import Ratio, parse
 
 MISSING = re.compile(r"n/?a|nan|nat|<na>|null|none|[+-]?inf(inity)?|#[a-z0-9/]+[!?]|#n/a|[-?.–—]+", re.IGNORECASE)
+GARBLED = re.compile(r"[\[({~<>≈'\s]*(0?[.,]\d|[01](\s*[;,\])}\\#&|]|( [01])*$))")
 WORD = re.compile("[01]{2,}")
 
 
@@ -22,10 +23,11 @@ class Kind(IntEnum):
     EMPTY = 0
     TEXT = 1
     MISSING = 2  # a mark that stands where a number should
-    NUMBER = 3  # outside [0, 1]
-    WORD = 4  # two or more bits
-    BIT = 5
-    REAL = 6  # strictly between 0 and 1
+    GARBLED = 3  # it starts as advice does, such as "0.5x" or "[0.1"
+    NUMBER = 4  # outside [0, 1]
+    WORD = 5  # two or more bits
+    BIT = 6
+    REAL = 7  # strictly between 0 and 1
 
 
 def classify(text: str) -> tuple[Kind, Ratio]:
@@ -33,7 +35,9 @@ def classify(text: str) -> tuple[Kind, Ratio]:
     if WORD.fullmatch(text):
         return Kind.WORD, 0
     if (number := parse(text)) is None:
-        return Kind.EMPTY if not text else Kind.MISSING if MISSING.fullmatch(text) else Kind.TEXT, 0
+        if not text or MISSING.fullmatch(text):
+            return Kind.MISSING if text else Kind.EMPTY, 0
+        return Kind.GARBLED if GARBLED.match(text) else Kind.TEXT, 0
     if not 0 <= number.numerator <= number.denominator:
         return Kind.NUMBER, 0
     return Kind.BIT if number.denominator == 1 else Kind.REAL, number

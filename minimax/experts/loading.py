@@ -1,7 +1,7 @@
 """From whatever a user gives as experts to an expert set."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,8 @@ import numpy as np
 
 from minimax.errors import BadInput, quote, unknown
 from minimax.experts import automata, cells
-from minimax.experts.base import Experts
+from minimax.experts.adversary import adversaries
+from minimax.experts.base import Experts, ExpertSet
 from minimax.experts.functions import Functions, named_in
 from minimax.experts.named import NAMED
 from minimax.experts.static import Table
@@ -19,29 +20,32 @@ from minimax.resources import Resources
 from minimax.specs import Spec
 
 
-def load(source: Any, options: TableOptions, resources: Resources) -> Experts:
-    """A spec, a path, an array, nested lists, a DataFrame, a list of functions or a list of networkx graphs."""
-    if isinstance(source, str) and (spec := source.partition(":")[0].strip().lower()) in NAMED:
-        experts = NAMED[spec](Spec.parse(source))
-    elif isinstance(source, str | os.PathLike):
-        try:
-            experts = _from_path(os.fspath(source), options, resources)
-        except OSError as error:
-            raise BadInput(f"Cannot read {quote(os.fspath(source))}: {error.strerror or error}.") from None
-    else:
-        experts = _from_object(source, None, options, resources)
-    if not isinstance(experts, Table):
+def load(sources: Sequence[Any], options: TableOptions, resources: Resources) -> list[ExpertSet]:
+    """Each is a spec, a path, an array, nested lists, a DataFrame, a list of functions or a list of networkx graphs."""
+    sets = [experts for source in sources for experts in _sets(source, options, resources)]
+    if not any(isinstance(experts, Table) for experts in sets):
         for option, value in asdict(options).items():
             if value is not None and value is not False:
-                raise BadInput(f"--{option.replace('_', '-')} is for tables of advice, and {experts.name} is not one.")
-    return experts
+                raise BadInput(f"--{option.replace('_', '-')} is for tables of advice, and {sets[0].name} is not one.")
+    return sets
+
+
+def _sets(source: Any, options: TableOptions, resources: Resources) -> Sequence[ExpertSet]:
+    if not isinstance(source, str | os.PathLike):
+        return [_from_object(source, None, options, resources)]
+    if isinstance(source, str) and (name := source.partition(":")[0].strip().lower()) in (*NAMED, "any"):
+        return adversaries(Spec.parse(source)) if name == "any" else [NAMED[name](Spec.parse(source))]
+    try:
+        return [_from_path(os.fspath(source), options, resources)]
+    except OSError as error:
+        raise BadInput(f"Cannot read {quote(os.fspath(source))}: {error.strerror or error}.") from None
 
 
 def _from_path(text: str, options: TableOptions, resources: Resources) -> Experts:
     file, _, name = text.rpartition(":")
     if file.lower().endswith(".py"):
-        return _from_object(named_in(_existing(file), name), text, options, resources)
-    path = _existing(text)
+        return _from_object(named_in(existing(file), name), text, options, resources)
+    path = existing(text)
     if path.suffix.lower() == ".py":
         raise BadInput(f"Say which list of functions in {path} to take, as in {path}:experts.")
     if path.suffix.lower() == ".json":
@@ -49,7 +53,7 @@ def _from_path(text: str, options: TableOptions, resources: Resources) -> Expert
     return read_table(text, cells.from_file(path, resources), options, resources, loose=True)
 
 
-def _existing(text: str) -> Path:
+def existing(text: str) -> Path:
     path = Path(os.path.expanduser(text))
     if text and os.path.isfile(path):
         return path
@@ -57,7 +61,7 @@ def _existing(text: str) -> Path:
         raise BadInput(f"{quote(text)} is not a regular file. Name a file of advice.")
     name = text.partition(":")[0]
     if "." not in name and os.sep not in name:
-        raise BadInput(f"{unknown('expert set', name, NAMED)} A file of advice may be named instead.")
+        raise BadInput(f"{unknown('expert set', name, [*NAMED, 'any'])} A file of advice may be named instead.")
     from difflib import get_close_matches
 
     nearest = get_close_matches(path.name, os.listdir(path.parent) if path.parent.is_dir() else [], n=1, cutoff=0.75)
@@ -65,18 +69,24 @@ def _existing(text: str) -> Path:
     raise BadInput(f"There is no file {text!r}.{hint}")
 
 
+def _is_row(item: Any) -> bool:
+    return isinstance(item, Iterable) and not isinstance(item, str | Mapping | Set) and getattr(item, "ndim", 1) == 1
+
+
 def _from_object(source: Any, name: str | None, options: TableOptions, resources: Resources) -> Experts:
     if hasattr(source, "iloc") and hasattr(source, "columns"):
         name = name or "the DataFrame"
-        if options.transpose:
-            source = source.T
-        found = cells.from_frame(name, source, resources)
-        return read_table(name, found, replace(options, header=True, transpose=False), resources, loose=False)
+        found = cells.from_frame(name, source, resources, with_index=options.transpose)
+        return read_table(name, found, replace(options, header=True), resources, loose=False)
     if hasattr(source, "__array__"):
         name = name or "the array"
         found = cells.from_array(name, np.asanyarray(source), resources)
         return read_table(name, found, options, resources, loose=False)
-    if isinstance(source, str | bytes | Mapping) or not isinstance(source, Iterable) or hasattr(source, "is_directed"):
+    if (
+        isinstance(source, str | bytes | Mapping | Set)
+        or not isinstance(source, Iterable)
+        or hasattr(source, "is_directed")
+    ):
         raise BadInput(
             f"{name or 'experts'} is {quote(source)}. Give a spec, a path, a table of advice (rounds by experts), "
             "a list of functions or a list of networkx graphs."
@@ -89,6 +99,6 @@ def _from_object(source: Any, name: str | None, options: TableOptions, resources
     name = name or "the table"
     functions = any(map(callable, items))
     for number, item in enumerate(items, 1):
-        if not (callable(item) if functions else isinstance(item, Iterable) and not isinstance(item, str | Mapping)):
+        if not (callable(item) if functions else _is_row(item)):
             raise BadInput(f"{name}: item {number} is {quote(item)}. Give only rows of advice, or only functions.")
     return read_table(name, cells.from_values(name, items, resources), options, resources, loose=False)

@@ -74,6 +74,8 @@ class Constant(Static):
 class Markov(Experts):
     """The state is the last K outcomes, the latest in the lowest bit. In state c, expert i says bit c of i."""
 
+    stationary = True
+
     def __init__(self, spec: Spec) -> None:
         spec.allow()
         self.name = spec.text
@@ -152,6 +154,8 @@ class _Generated(Static):
 
 class Shifting(_Generated):
     """Experts are ordered by their number of changes, then by the rounds of those, then by their first bit."""
+
+    stationary = True
 
     def __init__(self, spec: Spec) -> None:
         spec.allow()

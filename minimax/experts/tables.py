@@ -110,7 +110,7 @@ class _Reader:
     def numeric(self, outcome: int | None) -> list[int]:
         """Every column with a number in it, but for the outcomes and an index."""
         unlabelled = not self.loose and not self.layout.names  # as an array is
-        numeric = (self.kinds >= Kind.NUMBER).any(axis=0) | unlabelled
+        numeric = (self.kinds >= Kind.GARBLED).any(axis=0) | unlabelled
         chosen = [column for column in np.flatnonzero(numeric).tolist() if column != outcome]
         while len(chosen) > 1 and self.is_index(chosen[0]):
             del chosen[0]
@@ -148,7 +148,7 @@ class _Reader:
         problem = {
             Kind.EMPTY: "the cell is empty",
             Kind.MISSING: f"{quote(text)} marks a missing number",
-            Kind.TEXT: f"{quote(text)} is not a number",
+            **dict.fromkeys((Kind.TEXT, Kind.GARBLED), f"{quote(text)} is not a number"),
         }.get(Kind(self.kinds[row, column]), f"{quote(text)} is not in [0, 1]")
         remedy = "Correct the cell, or name the experts with --columns."
         if row == 0 and self.layout.names is None:
@@ -181,6 +181,10 @@ class _Reader:
 
     def words(self, column: int) -> Array:
         words = [self.texts[code] for code in self.layout.codes[:, column].tolist()]
+        if (name := self.names[column]) and not self.options.header:
+            if 2 * (name.count("0") + name.count("1")) > len(name):
+                raise BadInput(f"{self.name}: {quote(name)} is not a word of 0s and 1s. Correct it, or pass --header.")
+            self.layout.notes.append(f"skipped the heading {quote(name)}")
         for row, word in enumerate(words):
             if not word or word.strip("01"):
                 raise self.fault(row, column, f"{quote(word)} is not a word of 0s and 1s, as the others are.")

@@ -1,25 +1,89 @@
-"""A*, the minimax learner. It knows the experts' coming advice, and its worst-case regret is the game's value."""
+"""A*, the minimax learner. Its worst-case regret is the game's value."""
 
-from minimax.experts.base import Advice, Experts
-from minimax.formulas import Real
-from minimax.learners.base import Learner
-from minimax.numbers import Exact
+from abc import abstractmethod
+from typing import Any
+
+from minimax.errors import BadInput
+from minimax.experts.adversary import Adversary
+from minimax.experts.base import Experts, ExpertSet
+from minimax.learners.base import Guarantee, Learner, Row
+from minimax.numbers import Exact, Ratio
 from minimax.resources import Resources
+from minimax.solver.choosing import Solver
+from minimax.solver.ranks.strategy import Stand
 from minimax.solver.strategy import Line, first_line
 
 
 class AStar(Learner):
-    sees_ahead = True
     exact = True
+    _first: Any = None
+
+    def __init__(self, rounds: int, resources: Resources) -> None:
+        self._rounds, self._resources = rounds, resources
+
+    def start(self) -> Any:
+        """Solved once, however often it is played."""
+        self._first = self._first or self._solve()
+        return self._first
+
+    @abstractmethod
+    def _solve(self) -> Any: ...
+
+    @abstractmethod
+    def value(self) -> Exact: ...
+
+    def guarantee(self, best_loss: Ratio | None) -> Guarantee | None:
+        return Guarantee("the minimax value", self.value())
+
+
+class Foreseeing(AStar):
+    """Against a simulatable set, whose coming advice it knows."""
+
+    sees_ahead = True
 
     def __init__(self, experts: Experts, rounds: int, resources: Resources) -> None:
-        self._experts, self._rounds, self._resources = experts, rounds, resources
+        super().__init__(rounds, resources)
+        self._experts = experts
 
-    def start(self) -> Line:
+    def _solve(self) -> Line:
         return first_line(self._experts, self._rounds, self._resources)
 
-    def predict(self, state: Line, advice: Advice) -> Real:
-        return Exact.of(state.prediction())
+    def value(self) -> Exact:
+        return Exact.of(Solver(self._experts, None, self._resources).solve(self._rounds).value)
 
-    def update(self, state: Line, advice: Advice, outcome: int) -> Line:
+    def predict(self, state: Line, advice: Row) -> Any:
+        return state.prediction()
+
+    def update(self, state: Line, advice: Row, outcome: int) -> Line:
         return state.after(outcome)
+
+
+class AgainstAny(AStar):
+    takes_any_advice = False
+
+    def __init__(self, count: int, rounds: int, resources: Resources) -> None:
+        super().__init__(rounds, resources)
+        self._count = count
+
+    def _solve(self) -> Stand:
+        return Stand.solved((0,) * self._count, self._rounds, self._resources)
+
+    def value(self) -> Exact:
+        return Exact.of(self.start().hardest()[0]) if self._rounds else Exact(0)
+
+    def predict(self, state: Stand, advice: Row) -> Any:
+        if odd := [said for said in advice if said not in (0, 1)]:
+            raise BadInput(
+                f"a-star against any:{self._count} takes 0/1 advice, not {odd[0]}. Name the file as the experts."
+            )
+        return state.prediction(advice)
+
+    def update(self, state: Stand, advice: Row, outcome: int) -> Stand:
+        return state.after(advice, outcome)
+
+
+def set_up(experts: ExpertSet, rounds: int, resources: Resources) -> AStar:
+    if isinstance(experts, Adversary):
+        return AgainstAny(experts.size, rounds, resources)
+    assert isinstance(experts, Experts)
+    return Foreseeing(experts, rounds, resources)

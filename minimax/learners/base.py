@@ -1,39 +1,57 @@
 """The one protocol of all learners: a state that never changes, a prediction from it, and the next state."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeAlias
 
-from flint import arb
+from minimax.experts.base import Advice, ExpertSet
+from minimax.formulas import Real, to_sympy
+from minimax.numbers import PRECISION, Number, Ratio, to_fmpq
 
-from minimax.experts.base import Advice
-from minimax.formulas import Real
-from minimax.numbers import PRECISION, Number
+Row: TypeAlias = tuple[Any, ...]  # a round's advice, as `Learner.given` makes it
+Settings: TypeAlias = Mapping[str, Number | int | str]
+
+
+class Guarantee(NamedTuple):
+    source: str
+    regret: Real
 
 
 class Learner(ABC):
-    """A learner that is set up for one game."""
+    """A learner that is set up for one game. Equal states must behave alike, for a search merges them."""
 
     sees_ahead = False
     exact = False  # its predictions are rational; otherwise they are balls at `precision` bits
     precision = PRECISION
+    takes_any_advice = True
+
+    def given(self, advice: Advice) -> Row:
+        """Ints stay, and other advice becomes flint's rationals, which are ten times quicker than Fractions."""
+        return tuple([said if type(said) is int else to_fmpq(said) for said in advice])
 
     @abstractmethod
     def start(self) -> Any: ...
 
     @abstractmethod
-    def predict(self, state: Any, advice: Advice) -> Real: ...
+    def predict(self, state: Any, advice: Row) -> Any: ...
 
     @abstractmethod
-    def update(self, state: Any, advice: Advice, outcome: int) -> Any: ...
+    def update(self, state: Any, advice: Row, outcome: int) -> Any: ...
 
-    def settings(self) -> Mapping[str, Number | int | str]:
+    def symbolic(self, state: Any, advice: Row) -> Any:
+        """The prediction as a sympy number, for deciding ties."""
+        return to_sympy(self.predict(state, advice))
+
+    def settings(self) -> Settings:
         """What its tuning came to."""
         return {}
 
-    def guarantee(self) -> arb | None:
-        """A proved bound on its regret in this game, whatever the outcomes."""
+    def guarantee(self, best_loss: Ratio | None) -> Guarantee | None:
+        """A proved bound on its regret in this game: given the best expert's loss, or whatever that is."""
         return None
+
+
+SetUp: TypeAlias = Callable[[ExpertSet, int], Learner]
 
 
 class Copy(Learner):
@@ -44,14 +62,14 @@ class Copy(Learner):
     def start(self) -> Any:
         return None
 
-    def predict(self, state: Any, advice: Advice) -> Real:
+    def predict(self, state: Any, advice: Row) -> Any:
         return advice[0]
 
-    def update(self, state: Any, advice: Advice, outcome: int) -> Any:
+    def update(self, state: Any, advice: Row, outcome: int) -> Any:
         return None
 
-    def settings(self) -> Mapping[str, Number | int | str]:
+    def settings(self) -> Settings:
         return {"rule": "copies its one expert"}
 
-    def guarantee(self) -> arb | None:
-        return arb(0)
+    def guarantee(self, best_loss: Ratio | None) -> Guarantee | None:
+        return Guarantee("it copies its one expert", 0)

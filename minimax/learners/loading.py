@@ -1,27 +1,64 @@
-"""From a learner's spec to a function that sets it up for a game."""
+"""From whatever a user gives as a learner to its name and a function that sets it up for a game."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from functools import partial
+from typing import Any, NamedTuple
 
 from minimax.errors import BadInput, quote, unknown
-from minimax.experts.base import Experts
-from minimax.learners import p
-from minimax.learners.a_star import AStar
-from minimax.learners.base import Learner
+from minimax.experts.functions import named_in
+from minimax.experts.loading import existing
+from minimax.learners import a_star, hedge, p, p_star, users
+from minimax.learners.base import SetUp
 from minimax.resources import Resources
 from minimax.specs import Spec
 
-SetUp: TypeAlias = Callable[[Experts, int], Learner]
+NAMED: dict[str, Callable[[Spec], SetUp]] = {
+    "p": p.from_spec,
+    "p-star": p_star.from_spec,
+    "hedge": hedge.hedge_from_spec,
+    "leader": hedge.leader_from_spec,
+}
 
 
-def load(source: Any, resources: Resources) -> SetUp:
+class Loaded(NamedTuple):
+    name: str
+    set_up: SetUp
+
+
+def name_of(source: Any) -> str:
+    return source if isinstance(source, str) else getattr(source, "__name__", type(source).__name__)
+
+
+def load(source: Any, resources: Resources) -> Loaded:
+    """A spec, `FILE.py:NAME`, a function or an object."""
+    name = name_of(source)
     if not isinstance(source, str):
-        raise BadInput(f"The learner is {quote(source)}. Give a spec, such as 'p' or 'a-star'.")
+        return Loaded(name, _own(source, name))
+    file, _, attribute = source.rpartition(":")
+    if file.lower().endswith(".py"):
+        return Loaded(name, _own(named_in(existing(file), attribute), name))
+    if source.lower().endswith(".py"):
+        raise BadInput(f"Say which learner in {source} to take, as in {source}:learner.")
     spec = Spec.parse(source)
-    if spec.name == "p":
-        return p.from_spec(spec)
-    if spec.name not in ("a-star", "a*"):
-        raise unknown("learner", spec.name, ["a-star", "p"])
-    if spec.values or spec.options:
-        raise BadInput(f"a-star takes no options, but {quote(source)} gives some.")
-    return lambda experts, rounds: AStar(experts, rounds, resources)
+    if spec.name == "a-star":
+        spec.allow(values=False)
+        return Loaded(name, partial(a_star.set_up, resources=resources))
+    if spec.name not in NAMED:
+        raise unknown("learner", spec.name, ["a-star", *NAMED])
+    return Loaded(name, NAMED[spec.name](spec))
+
+
+def _own(source: Any, name: str) -> SetUp:
+    missing = [method for method in users.METHODS if not callable(getattr(source, method, None))]
+    if not missing:
+        try:
+            own = source() if isinstance(source, type) else source
+        except Exception as error:
+            raise BadInput(f"The learner {name} is a class, and {name}() raised {error!r}. Give an object.") from error
+        return lambda experts, rounds: users.Stateful(own, name, experts.count(rounds), rounds)
+    if callable(source) and not isinstance(source, type):
+        return lambda experts, rounds: users.Function(source, name, experts.count(rounds), rounds)
+    raise BadInput(
+        f"The learner {quote(source)} has no method {missing[0]}. Give a spec, a function of (advice, losses, t, "
+        "rounds), or an object with start, predict and update."
+    )

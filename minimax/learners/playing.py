@@ -1,26 +1,29 @@
 """A learner in play, one round at a time."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from flint import ctx, fmpq
 
 from minimax.errors import BadInput, counted, quote
-from minimax.experts.base import Advice, Experts
-from minimax.learners.base import Learner
-from minimax.numbers import Enclosure, Exact, Ratio, read, to_arb, to_fmpq, to_number
+from minimax.experts.adversary import Adversary
+from minimax.experts.base import Advice, Experts, ExpertSet
+from minimax.learners.base import Learner, Row
+from minimax.numbers import Enclosure, Exact, read, to_arb, to_fmpq, to_number
 from minimax.resources import Resources
 
 
 class Match:
-    """Call `predict()`, then `observe(outcome)`, for each round."""
+    """Call `predict()`, then `observe(outcome)`, for each round. Against any:N, give `predict` the round's advice."""
 
-    def __init__(self, learner: Learner, experts: Experts, rounds: int, resources: Resources) -> None:
+    def __init__(self, learner: Learner, experts: ExpertSet, rounds: int, resources: Resources) -> None:
         self.rounds, self.played = rounds, 0
         self._learner, self._experts, self._resources = learner, experts, resources
-        self._experts_state = experts.origin
-        self._losses: list[Ratio] = [0] * experts.count(rounds)
+        self._experts_state = experts.origin if isinstance(experts, Experts) else None
+        self._losses: list[Any] = [0] * experts.count(rounds)
         self._loss: Any = fmpq(0) if learner.exact else to_arb(0)
         self._advice: Advice | None = None
+        self._given: Row = ()
         self._prediction: Any = None
         with ctx.workprec(learner.precision):
             self._state = learner.start()
@@ -28,20 +31,44 @@ class Match:
     @property
     def advice(self) -> Advice:
         """The experts' advice for the coming round."""
-        if self.played == self.rounds:
-            raise BadInput(f"The game is over: it had {counted(self.rounds, 'round')}.")
+        self._refuse_if_over()
         if self._advice is None:
+            if not isinstance(self._experts, Experts):
+                raise BadInput(f"Against {self._experts.name} the advice is yours to give: call predict(advice) first.")
             self._advice = self._experts.advise(self._experts_state, self.played, self.rounds)
         return self._advice
 
+    def _refuse_if_over(self) -> None:
+        if self.played == self.rounds:
+            raise BadInput(f"The game is over: it had {counted(self.rounds, 'round')}.")
+
+    def _take(self, given: Iterable[Any]) -> None:
+        self._refuse_if_over()
+        written = list(given) if isinstance(given, Iterable) else [given]
+        advice = tuple(number for number in map(read, written) if number is not None and 0 <= number <= 1)
+        if len(advice) < len(written):
+            raise BadInput(f"Round {self.played + 1} has the advice {quote(written)}. Each must be a number in [0, 1].")
+        if isinstance(self._experts, Adversary):
+            self._experts.check(advice, self.played)
+            self._advice, self._prediction = advice, None
+        elif advice != self.advice:
+            rows = [quote(" ".join(str(Exact(said)) for said in row)) for row in (advice, self.advice)]
+            raise BadInput(
+                f"In round {self.played + 1} the advice is {rows[0]}, but {self._experts.name} gives {rows[1]}. "
+                f"Name the experts that it came from, or any:{len(advice)}."
+            )
+
     def _predicted(self) -> Any:
         if self._prediction is None:
-            self._prediction = self._learner.predict(self._state, self.advice)
+            self._given = self._learner.given(self.advice)
+            self._prediction = self._learner.predict(self._state, self._given)
         return self._prediction
 
-    def predict(self) -> Exact | Enclosure:
+    def predict(self, advice: Iterable[Any] | None = None) -> Exact | Enclosure:
         """The learner's prediction for the coming round."""
         self._resources.resume()
+        if advice is not None:
+            self._take(advice)
         with ctx.workprec(self._learner.precision):
             return to_number(self._predicted())
 
@@ -50,25 +77,26 @@ class Match:
         if (bit := outcome if type(outcome) is int else read(outcome)) not in (0, 1):
             raise BadInput(f"An outcome is 0 or 1, not {quote(outcome)}.")
         self._resources.resume()
-        advice, bit = self.advice, int(bit == 1)
+        bit = int(bit == 1)
         with ctx.workprec(self._learner.precision):
-            prediction = to_fmpq(self._predicted()) if self._learner.exact else self._predicted()
-            self._state = self._learner.update(self._state, advice, bit)
+            prediction = self._predicted()
+            self._state = self._learner.update(self._state, self._given, bit)
             self._loss += 1 - prediction if bit else prediction
-        pairs = zip(self._losses, advice, strict=True)
+        pairs = zip(self._losses, self._given, strict=True)
         self._losses = [loss + 1 - said for loss, said in pairs] if bit else [loss + said for loss, said in pairs]
-        self._experts_state = self._experts.follow(self._experts_state, bit)
+        if isinstance(self._experts, Experts):
+            self._experts_state = self._experts.follow(self._experts_state, bit)
         self._advice = self._prediction = None
         self.played += 1
 
     @property
     def losses(self) -> tuple[Exact, ...]:
         """Each expert's loss so far."""
-        return tuple(map(Exact, self._losses))
+        return tuple(map(Exact.of, self._losses))
 
     @property
     def best_loss(self) -> Exact:
-        return Exact(min(self._losses))
+        return Exact.of(min(self._losses))
 
     @property
     def loss(self) -> Exact | Enclosure:

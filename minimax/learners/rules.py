@@ -1,4 +1,4 @@
-"""P's prediction rules and weight updates, each written once for arb balls and for arrays of floats.
+"""Prediction rules and weight updates, each written once for arb balls, arrays of floats and sympy numbers.
 
 An update maps an expert's loss, given as `wrong` and as `right` = 1 − wrong, to the factor on its weight. A rule
 sees the experts only through `mean(f, y)`: the weighted mean of f(wrong, right) if the outcome is y. So r is the mean
@@ -6,8 +6,8 @@ of `wrong` on outcome 0. Nothing is found by subtracting from 1, which keeps flo
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, Self, TypeAlias
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from flint import arb
@@ -15,31 +15,47 @@ from flint import arb
 Mean: TypeAlias = Callable[[Callable[[Any, Any], Any], int], Any]
 
 
-class _Balls:
-    """The few functions that the rules need. Infinity arises only at β = 0."""
+class Math(NamedTuple):
+    """The few functions that the rules need. Infinity arises only at β = 0, which floats never see."""
 
-    exp, expm1, log1p = arb.exp, arb.expm1, arb.log1p
-
-    @staticmethod
-    def log(x: arb) -> arb:
-        return arb.neg_inf() if x.is_zero() else x.log()
-
-    @staticmethod
-    def clip(x: arb, low: int, high: int) -> arb:
-        return arb(low) if x <= low else arb(high) if x >= high else x
+    number: Any
+    exp: Any
+    expm1: Any
+    log: Any
+    log1p: Any
+    clip: Any  # to [0, 1]
+    finite: Any
 
 
-class _Floats:
-    exp, expm1, log, log1p = np.exp, np.expm1, np.log, np.log1p
+BALLS = Math(
+    arb,
+    arb.exp,
+    arb.expm1,
+    lambda x: arb.neg_inf() if x.is_zero() else x.log(),
+    arb.log1p,
+    lambda x: arb(0) if x <= 0 else arb(1) if x >= 1 else x,
+    arb.is_finite,
+)
+FLOATS = Math(float, np.exp, np.expm1, np.log, np.log1p, lambda x: x.clip(0, 1, out=x), np.isfinite)
 
-    @staticmethod
-    def clip(x: Any, low: int, high: int) -> Any:
-        return np.minimum(np.maximum(x, low), high)  # np.clip takes longer to start than a small layer does to finish
+
+def _symbols() -> Math:
+    from sympy import Max, Min, Rational, exp, log, oo
+
+    return Math(
+        Rational,
+        exp,
+        lambda x: exp(x) - 1,
+        lambda x: -oo if x == 0 else log(x),
+        lambda x: log(1 + x),
+        lambda x: Min(1, Max(0, x)),
+        lambda x: x != oo,
+    )
 
 
 @dataclass(frozen=True)
 class Tuning:
-    """β and what follows from it, as balls or as floats, with the functions for that kind of number."""
+    """β and what follows from it, in one kind of number."""
 
     beta: Any
     slack: Any  # 1 − β
@@ -48,21 +64,24 @@ class Tuning:
     slope: Any  # of rule (4)
     gentle: bool  # β is 1/2 or more
     zero: bool
-    math: Any
+    math: Math
 
     @classmethod
-    def of(cls, beta: arb) -> Self:
-        scale = 2 * (2 / (1 + beta)).log()
+    def of(cls, beta: Any, math: Math = BALLS) -> Self:
+        scale = 2 * math.log(2 / (1 + beta))
         slope = 2 * (1 - beta) / ((1 + beta) * scale)
-        return cls(beta, 1 - beta, -_Balls.log(beta), scale, slope, bool(beta >= 0.5), beta.is_zero(), _Balls)
+        return cls(beta, 1 - beta, -math.log(beta), scale, slope, bool(beta >= 0.5), bool(beta == 0), math)
 
     def in_floats(self) -> "Tuning":
-        numbers = {name: float(getattr(self, name)) for name in ("beta", "slack", "eta", "scale", "slope")}
-        return replace(self, math=_Floats, **numbers)  # type: ignore[arg-type]
+        beta, slack, eta, scale, slope = map(float, (self.beta, self.slack, self.eta, self.scale, self.slope))
+        return Tuning(beta, slack, eta, scale, slope, self.gentle, self.zero, FLOATS)
+
+    def in_symbols(self, beta: Any) -> "Tuning":
+        return Tuning.of(0 * beta if self.zero else beta, _symbols())
 
     def power(self, wrong: Any, right: Any = None) -> Any:
         """β^q, with 0⁰ = 1."""
-        return arb(int(wrong.is_zero())) if self.zero else self.math.exp(-self.eta * wrong)
+        return self.math.number(int(wrong == 0)) if self.zero else self.math.exp(-self.eta * wrong)
 
     def linear(self, wrong: Any, right: Any) -> Any:
         """1 − (1 − β)q."""
@@ -74,47 +93,43 @@ class Tuning:
             return -self.math.log(mean(self.power if power else self.linear, outcome))
         if power:
             return -self.math.log1p(mean(lambda wrong, right: self.math.expm1(-self.eta * wrong), outcome))
-        return -self.math.log1p(-self.slack * mean(_wrong, outcome))
+        return -self.math.log1p(-self.slack * mean(loss, outcome))
 
 
-def _wrong(wrong: Any, right: Any) -> Any:
+def loss(wrong: Any, right: Any) -> Any:
     return wrong
 
 
 def _linear(mean: Mean, k: Tuning) -> Any:
     """The paper's (4)."""
-    return k.math.clip(0.5 + k.slope * (mean(_wrong, 0) - 0.5), 0, 1)
+    half = k.math.number(0.5)
+    prediction = mean(loss, 0) - half
+    prediction *= k.slope
+    prediction += half
+    return k.math.clip(prediction)
 
 
 def _vovk(mean: Mean, k: Tuning, *, power: bool = False) -> Any:
     """The paper's (5)."""
     at_0, at_1 = k.surprise(mean, 0, power=power), k.surprise(mean, 1, power=power)
-    if k.zero and not (at_0.is_finite() and at_1.is_finite()):
-        return arb(1 + at_1.is_finite() - at_0.is_finite()) / 2
+    if k.zero and not (k.math.finite(at_0) and k.math.finite(at_1)):
+        return k.math.number(1 + k.math.finite(at_1) - k.math.finite(at_0)) / 2
     return at_0 / (at_0 + at_1)
 
 
-def _vovk_real(mean: Mean, k: Tuning) -> Any:
-    """Footnote 6."""
-    return _vovk(mean, k, power=True)
+class Rule(NamedTuple):
+    function: Callable[[Mean, Tuning], Any]
+    logarithmic: bool = False  # which costs floats more accuracy
+    worse_outcome: int = 0  # with the same experts wrong, the other outcome never costs more
 
 
-def _low(mean: Mean, k: Tuning) -> Any:
-    """The lower end of (1)."""
-    return 1 - k.math.clip(k.surprise(mean, 1) / k.scale, 0, 1)
-
-
-def _high(mean: Mean, k: Tuning) -> Any:
-    """The upper end of (1)."""
-    return k.math.clip(k.surprise(mean, 0) / k.scale, 0, 1)
-
-
-RULES: dict[str, Callable[[Mean, Tuning], Any]] = {
-    "linear": _linear,
-    "vovk": _vovk,
-    "low": _low,
-    "high": _high,
-    "vovk-real": _vovk_real,
+MEAN = Rule(lambda mean, k: mean(loss, 0))
+RULES = {
+    "linear": Rule(_linear),
+    "vovk": Rule(_vovk, logarithmic=True),
+    "low": Rule(lambda mean, k: 1 - k.math.clip(k.surprise(mean, 1) / k.scale), logarithmic=True, worse_outcome=1),
+    "high": Rule(lambda mean, k: k.math.clip(k.surprise(mean, 0) / k.scale), logarithmic=True),
+    "vovk-real": Rule(lambda mean, k: _vovk(mean, k, power=True), logarithmic=True),  # footnote 6
+    "step": MEAN,  # footnote 4: P rounds this, exactly
 }
-STEP = "step"  # footnote 4's rule jumps, so it is decided exactly and not here
 UPDATES = ("power", "linear")

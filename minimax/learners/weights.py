@@ -1,4 +1,4 @@
-"""P's weights under each update. A state tells the weights exactly, so equal states merge and ties can be decided.
+"""The weights under each update. A state tells them exactly, so equal states merge and ties can be decided.
 
 Weights are never renormalised from round to round, which would blow the balls up.
 """
@@ -12,7 +12,6 @@ from typing import Any
 from flint import arb
 
 from minimax.learners.rules import Tuning
-from minimax.numbers import Ratio, to_arb
 
 
 class PowerWeights:
@@ -20,12 +19,13 @@ class PowerWeights:
 
     def __init__(self, tuning: Tuning) -> None:
         self._zero = tuning.zero
-        self.weight = lru_cache(2**14)(lambda gap: tuning.power(to_arb(gap)))
+        self._power = tuning.power
+        self._whole_power = lru_cache(2**14)(lambda gap: tuning.power(arb(gap)))
 
     def start(self, count: int) -> Any:
         return (0,) * count
 
-    def update(self, state: Any, losses: Iterable[Ratio]) -> Any:
+    def update(self, state: Any, losses: Iterable[Any]) -> Any:
         totals = [gap + loss for gap, loss in zip(state, losses, strict=True)]
         if self._zero:
             return tuple(int(total > 0) for total in totals)
@@ -35,6 +35,9 @@ class PowerWeights:
     def marks(self, state: Any) -> Sequence[Any]:
         """For each expert, what `weight` takes."""
         return state
+
+    def weight(self, gap: Any) -> Any:
+        return self._whole_power(gap) if type(gap) is int else self._power(arb(gap))
 
     def signatures(self, state: Any) -> Sequence[Hashable]:
         """For each expert, what `exactly` takes: equal signatures mean equal weights."""
@@ -49,11 +52,11 @@ class PowerWeights:
 class _Record:
     """Weights as running products, and a link to the earlier rounds for when they are wanted exactly."""
 
-    def __init__(self, weights: Sequence[arb], losses: Sequence[Ratio] = (), before: "_Record | None" = None) -> None:
+    def __init__(self, weights: Sequence[arb], losses: Sequence[Any] = (), before: "_Record | None" = None) -> None:
         self.weights, self._losses, self._before = weights, losses, before
 
     @cached_property
-    def signatures(self) -> tuple[frozenset[tuple[Ratio, int]], ...]:
+    def signatures(self) -> tuple[frozenset[tuple[Any, int]], ...]:
         """For each expert, how often it has had each loss."""
         later, record = [], self
         while record._before is not None and "signatures" not in vars(record):
@@ -76,15 +79,20 @@ class LinearWeights:
     """The product of 1 − (1 − β)q over an expert's losses q."""
 
     def __init__(self, tuning: Tuning) -> None:
-        self._factor = lru_cache(2**14)(lambda loss: tuning.linear(to_arb(loss), to_arb(1 - loss)))
+        self._linear = tuning.linear
 
     def start(self, count: int) -> Any:
         return _Record([arb(1)] * count)
 
-    def update(self, state: Any, losses: Iterable[Ratio]) -> Any:
+    def update(self, state: Any, losses: Iterable[Any]) -> Any:
         losses = tuple(losses)
         return _Record(
-            [weight * self._factor(loss) for weight, loss in zip(state.weights, losses, strict=True)], losses, state
+            [
+                weight * self._linear(arb(loss), arb(1 - loss))
+                for weight, loss in zip(state.weights, losses, strict=True)
+            ],
+            losses,
+            state,
         )
 
     def marks(self, state: Any) -> Sequence[Any]:

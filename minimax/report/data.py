@@ -9,9 +9,10 @@ from itertools import zip_longest
 from typing import Any
 
 from minimax.numbers import MOST_PLACES, Enclosure, Estimate, Exact, Number, decimal
-from minimax.report.document import Cell, Column, Document, rounded, visible
+from minimax.report.document import Cell, Column, Document, Style, rounded, visible
 
 ESTIMATE_PLACES = 15
+LONGEST_INTEGER = 14_000  # bits that Python's own JSON reader still takes; a longer count is written as text
 
 
 def spelled(number: Number) -> dict[str, str]:
@@ -27,17 +28,21 @@ def spelled(number: Number) -> dict[str, str]:
 
 def plain(value: Any) -> Any:
     """A result as JSON's own types. Fields that hold None are left out."""
+    if isinstance(value, int) and value.bit_length() > LONGEST_INTEGER:
+        return str(Exact(value))
     if value is None or isinstance(value, str | int):
         return value
     if isinstance(value, Number):
         return spelled(value)
     if is_dataclass(value):
-        value = {field.name: getattr(value, field.name) for field in fields(value)}
+        value = {
+            field.name: getattr(value, field.name) for field in fields(value) if field.metadata.get("written", True)
+        }
     elif hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items() if item is not None}
-    return [plain(item) for item in value]
+    return [plain(item) for item in value] if isinstance(value, Sequence) else str(value)  # a sympy expression
 
 
 def to_json(result: Any) -> str:
@@ -79,16 +84,32 @@ def _decimal(cell: Cell, places: int) -> str | None:
     return rounded(cell.value if isinstance(cell, Estimate) else cell, places) if isinstance(cell, Number) else None
 
 
-def to_csv(document: Document, places: int) -> str:
+def _printed(table: Sequence[Column], style: Style) -> Iterator[tuple[str, Sequence[Cell]]]:
+    """A column for each of the table's, and one that gives the kinds of each row's numbers from left to right."""
+
+    def text(cell: Cell) -> Cell:
+        if not isinstance(cell, Number):
+            return cell
+        return str(cell) if isinstance(cell, Exact) and not style.decimals else rounded(cell, style.places)
+
+    yield from ((column.name, list(map(text, column.cells))) for column in table)
+    kinds = [
+        [cell.kind for cell in row if isinstance(cell, Number)]
+        for row in zip(*(one.cells for one in table), strict=True)
+    ]
+    yield "kind", [row[0] if len(set(row)) == 1 else " ".join(row) for row in kinds]
+
+
+def to_csv(document: Document, style: Style) -> str:
     """One table. The facts and the notes stand at its right, in the first row."""
     taken = {column.name for column in document.table}
-    facts = [
+    beside = [
         Column(f"game_{fact.name}" if fact.name in taken else fact.name, "", fact.cells) for fact in document.facts
     ]
-    notes = Column("notes", "", [" ".join([f"{document.title}.", *document.notes])])
-    names, columns = zip(
-        *(part for column in [*document.table, *facts, notes] for part in _split(column, places)), strict=True
-    )
+    beside.append(Column("notes", "", [" ".join([f"{document.title}.", *document.notes])]))
+    parts = list(_printed(document.table, style)) if document.printed else []
+    parts += [part for column in [*([] if parts else document.table), *beside] for part in _split(column, style.places)]
     text = io.StringIO()
+    names, columns = zip(*parts, strict=True)
     csv.writer(text, lineterminator="\n").writerows([map(_inert, names), *zip_longest(*columns)])
     return text.getvalue()

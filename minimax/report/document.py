@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import TypeAlias
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
 
 from minimax.numbers import Enclosure, Estimate, Exact, Number, decimal
 
@@ -19,17 +20,32 @@ class Column:
     cells: Sequence[Cell]
     fractions: bool = True  # show the fraction beside an exact number, where it fits
 
-    @property
+    @cached_property
     def kinds(self) -> list[str]:
         return sorted({cell.kind for cell in self.cells if isinstance(cell, Number)}, reverse=True)
 
 
-@dataclass(frozen=True)
+class Style(NamedTuple):
+    places: int
+    fractions: bool  # exact numbers as fractions in full, and not as decimals
+    decimals: bool  # places were asked for
+
+
+@dataclass
 class Document:
+    """Facts and columns that hold nothing are left out."""
+
     title: str
-    facts: Sequence[Column] = ()  # of one cell each
-    table: Sequence[Column] = ()
-    notes: Sequence[str] = field(default_factory=list)
+    facts: Sequence[Column]  # of one cell each
+    table: Sequence[Column]
+    notes: Sequence[str]
+    abridge: bool = False  # people are shown only the ends of a long table
+    printed: bool = False  # the table is for print: a cell holds one form of its number, if one is asked for
+
+    def __post_init__(self) -> None:
+        self.facts, self.table = (
+            [one for one in part if any(cell is not None for cell in one.cells)] for part in (self.facts, self.table)
+        )
 
 
 def visible(text: str) -> str:
@@ -57,9 +73,8 @@ def fraction(number: Cell, largest: int) -> Exact | None:
     return number if fits and isinstance(number, Exact) else None
 
 
-def legend(document: Document) -> str:
-    columns = [*document.facts, *document.table]
-    text = "Decimals are correctly rounded"
-    if any(isinstance(cell, Enclosure) for column in columns for cell in column.cells):
-        text += "; an enclosure shows only the digits that it proves"
-    return f"{text}. --format json gives every number in full."
+def legend(document: Document, style: Style) -> list[str]:
+    kinds = {kind for column in [*document.facts, *document.table] for kind in column.kinds}
+    if not kinds or (style.fractions and kinds == {"exact"}):
+        return []
+    return ["Decimals are correctly rounded" + "; an enclosure shows only proved digits" * ("enclosure" in kinds) + "."]

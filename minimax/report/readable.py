@@ -4,6 +4,7 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 
 from minimax.numbers import Exact, Number
 from minimax.report.document import (
@@ -12,6 +13,7 @@ from minimax.report.document import (
     Cell,
     Column,
     Document,
+    Style,
     fraction,
     legend,
     rounded,
@@ -20,10 +22,13 @@ from minimax.report.document import (
 
 Rows = Sequence[Sequence[str]]
 
+MOST_ROWS, ENDS = 100, 10
+ESTIMATE_PLACES = 10
+
 
 class Writer(ABC):
-    def __init__(self, places: int) -> None:
-        self.places = places
+    def __init__(self, style: Style) -> None:
+        self.style = style
 
     def words(self, text: str) -> str:
         return visible(text)
@@ -37,32 +42,43 @@ class Writer(ABC):
     @abstractmethod
     def page(self, title: str, grids: list[str], notes: list[str]) -> str: ...
 
-    def cell(self, cell: Cell, largest: int, *, interval: bool = False) -> str:
-        if isinstance(cell, Number):
-            if (exact := fraction(cell, largest)) is not None and exact.denominator == 1:
-                return self.number(str(exact), None)
-            return self.number(rounded(cell, self.places, interval=interval), exact)
-        return "" if cell is None else self.words(str(cell))
+    def cell(self, cell: Cell, largest: int, *, interval: bool = False, places: int = 0) -> str:
+        """`largest` bounds the fraction that is shown beside a decimal."""
+        if not isinstance(cell, Number):
+            return "" if cell is None else self.words(str(cell))
+        exact = fraction(cell, largest)
+        if isinstance(cell, Exact) and (self.style.fractions or (exact is not None and exact.denominator == 1)):
+            return self.number(str(cell), None)
+        return self.number(rounded(cell, places or self.style.places, interval=interval), exact)
 
-    def cells(self, column: Column) -> list[str]:
+    def cells(self, column: Column, largest: int) -> list[str]:
         """In a column of several kinds, enclosures are shown as intervals, so that each cell's kind is plain."""
-        mixed = len(column.kinds) > 1
-        return [self.cell(cell, TABLE_FRACTION * column.fractions, interval=mixed) for cell in column.cells]
+        return [self.cell(cell, largest * column.fractions, interval=len(column.kinds) > 1) for cell in column.cells]
+
+    def _facts(self, facts: Sequence[Column]) -> str:
+        rows = []
+        for fact in facts:
+            places = ESTIMATE_PLACES if fact.kinds == ["estimate"] and not self.style.decimals else 0
+            rows.append(
+                [self.words(fact.title), self.cell(fact.cells[0], FACT_FRACTION, places=places), "".join(fact.kinds)]
+            )
+        return self.grid([], rows, [False] * 3)
+
+    def _table(self, table: Sequence[Column], largest: int) -> str:
+        headings = [[self.words(column.title) for column in table], [" or ".join(column.kinds) for column in table]]
+        right = [all(isinstance(cell, int | None) for cell in column.cells) for column in table]
+        return self.grid(headings, list(zip(*(self.cells(column, largest) for column in table), strict=True)), right)
 
     def write(self, document: Document) -> str:
-        grids = []
-        if facts := [fact for fact in document.facts if fact.cells[0] is not None]:
-            rows = [
-                [self.words(fact.title), self.cell(fact.cells[0], FACT_FRACTION), *(fact.kinds or [""])]
-                for fact in facts
-            ]
-            grids.append(self.grid([], rows, [False] * 3))
-        if table := document.table:
-            headings = [[self.words(column.title) for column in table], [" or ".join(column.kinds) for column in table]]
-            right = [all(isinstance(cell, int | None) for cell in column.cells) for column in table]
-            grids.append(self.grid(headings, list(zip(*map(self.cells, table), strict=True)), right))
+        table, notes = document.table, [*document.notes, *legend(document, self.style)]
+        if document.abridge and table and len(table[0].cells) > MOST_ROWS:
+            table = [replace(one, cells=[*one.cells[:ENDS], None, *one.cells[-ENDS:]]) for one in table]
+            notes.append(f"Only the first and last {ENDS} rounds are shown; --format csv and json have them all.")
+        grids = [self._facts(document.facts)] if document.facts else []
+        if table:
+            grids.append(self._table(table, 0 if document.printed and self.style.decimals else TABLE_FRACTION))
         return self.page(
-            self.words(document.title), grids, [self.words(note) for note in [*document.notes, legend(document)]]
+            self.words(document.title), grids[:: -1 if document.printed else 1], list(map(self.words, notes))
         )
 
 
@@ -73,23 +89,24 @@ def _padded(rows: Rows, right: Sequence[bool]) -> list[list[str]]:
 
 
 class Text(Writer):
-    def cells(self, column: Column) -> list[str]:
+    def cells(self, column: Column, largest: int) -> list[str]:
         """Numbers line up on their points."""
-        cells = super().cells(column)
+        cells = super().cells(column, largest)
         if not column.kinds:
             return cells
-        wholes = [len(re.split(r"[. ]", cell, maxsplit=1)[0]) for cell in cells]
+        wholes = [len(re.split(r"[./ ]", cell, maxsplit=1)[0]) for cell in cells]
         widest = max(wholes)
         return [" " * (widest - whole) + cell for cell, whole in zip(cells, wholes, strict=True)]
 
     def grid(self, headings: Rows, rows: Rows, right: Sequence[bool]) -> str:
+        headings = [heading for heading in headings if any(heading)]
         lines = _padded([*headings, *rows], right)
         if headings:
             lines.insert(len(headings), ["-" * len(cell) for cell in lines[0]])
         return "\n".join("  ".join(line).rstrip() for line in lines)
 
     def page(self, title: str, grids: list[str], notes: list[str]) -> str:
-        return "\n\n".join([title, *grids, "\n".join(notes)]) + "\n"
+        return "\n\n".join(filter(None, [title, *grids, "\n".join(notes)])) + "\n"
 
 
 class Markdown(Writer):

@@ -89,7 +89,9 @@ class Resources:
     def fits(self, cost: Cost) -> bool:
         return cost.seconds <= self.patience and self.holds(cost.memory)
 
-    def refusal(self, what: str, cost: Cost, largest: int | None = None, option: str = "-l") -> TooLarge:
+    def refusal(
+        self, what: str, cost: Cost, largest: int | None = None, option: str = "-l", hint: str = ""
+    ) -> TooLarge:
         """The error for work that does not fit, with the estimate and the ways out."""
         needs, options = [], []
         if not self.holds(cost.memory):
@@ -103,15 +105,16 @@ class Resources:
         fitting = "" if largest is None else f" The largest that fits is about {option} {largest}."
         return TooLarge(
             f"{what} is too large: it would take {' and '.join(needs)}.{fitting} "
-            f"For more, raise {' and '.join(options)}.",
+            f"For more, raise {' and '.join(options)}. {hint}".strip(),
             largest,
         )
 
-    def require(self, what: str, cost: Callable[[int], Cost], rounds: int) -> None:
+    def require(self, what: str, cost: Callable[[int], Cost], rounds: int, option: str = "-l", hint: str = "") -> None:
         """Refuse work of `cost(rounds)` unless it fits."""
         if not self.fits(needed := cost(rounds)):
             most = largest(lambda fewer: self.fits(cost(fewer)), rounds)
-            raise self.refusal(f"{what} at {counted(rounds, 'round')}", needed, most)
+            size = counted(rounds, "round" if option == "-l" else "mistake")
+            raise self.refusal(f"{what} at {size}", needed, most, option, hint)
 
     @cached_property
     def _pool(self) -> Any:
@@ -167,6 +170,10 @@ class Meter:
     def afresh(self) -> "Meter":
         """For another try at the same task."""
         return Meter(self._resources, self._label, self._total)
+
+    def finish(self) -> None:
+        """For a task whose total was only an estimate."""
+        self.advance(self._total)
 
     def advance(self, amount: float = 1) -> None:
         resources = self._resources

@@ -53,26 +53,38 @@ class Solver:
 
     def plans(self, rounds: int) -> list[Plan]:
         """Those that fit, the quickest first."""
-        self.experts.admit(rounds)
-        trial = LONG_TABLE if self.static and self.experts.count(rounds) * rounds > 2**20 else rounds
-        while True:  # a very large table is judged by its first rounds before all of it is looked at
-            candidates = sorted(self._candidates(trial := min(trial, rounds), refine=True), key=lambda plan: plan.cost)
-            if not (fitting := [plan for plan in candidates if self.resources.fits(plan.cost)]):
-                raise self._refusal(rounds, trial, candidates)
-            if trial == rounds:
-                return fitting
-            trial *= 16
-
-    def _refusal(self, rounds: int, trial: int, candidates: list[Plan]) -> TooLarge:
-        def fits(fewer: int) -> bool:
-            return any(self.resources.fits(plan.cost) for plan in self._candidates(fewer, refine=False))
-
-        limits = self.resources.patience, self.resources.max_memory
-        nearest = min(candidates, key=lambda plan: max(plan.cost[0] / limits[0], plan.cost[1] / limits[1]))
+        trial, candidates = self._judged(rounds, refine=True)
+        if fitting := [plan for plan in candidates if self.resources.fits(plan.cost)]:
+            return fitting
+        most = largest(lambda fewer: self.resources.fits(self.cost(fewer, refine=False)), trial)
         what = f"{self.experts.name} at {counted(rounds, 'round')}"
         if trial < rounds:
             what += f", to judge by the first {trial:,} alone,"
-        return self.resources.refusal(what, nearest.cost, largest(fits, trial))
+        raise self.resources.refusal(what, self._nearest(candidates), most)
+
+    def cost(self, rounds: int, *, refine: bool) -> Cost:
+        """Without `refine`, no more short games are played for the sake of the estimate."""
+        return self._nearest(self._judged(rounds, refine=refine)[1]) if rounds else Cost(0, 0)
+
+    def _judged(self, rounds: int, *, refine: bool) -> tuple[int, list[Plan]]:
+        """The plans by speed. A very large table is judged by its first rounds, if those are already too many."""
+        trial = LONG_TABLE if self.static and self.experts.count(rounds) * rounds > 2**20 else rounds
+        while True:
+            candidates = sorted(
+                self._candidates(trial := min(trial, rounds), refine=refine), key=lambda plan: plan.cost
+            )
+            if trial == rounds or not self.resources.fits(self._nearest(candidates)):
+                return trial, candidates
+            trial *= 16
+
+    def _nearest(self, candidates: list[Plan]) -> Cost:
+        """The quickest that fits, or else the one that is nearest to fitting."""
+        costs = [plan.cost for plan in candidates]
+        if fitting := [cost for cost in costs if self.resources.fits(cost)]:
+            return fitting[0]
+        return min(
+            costs, key=lambda cost: max(cost.seconds / self.resources.patience, cost.memory / self.resources.max_memory)
+        )
 
     def _reduced(self, rounds: int) -> StaticGame:
         assert isinstance(self.experts, Static)
@@ -92,7 +104,9 @@ class Solver:
         if self.static:
             return self._static_candidates(self._reduced(rounds), rounds, refine)
         preparation = self.experts.preparation(rounds)
-        machine = self._game(min(rounds, 10)).machine  # its width is all that the cost depends on
+        machine = self._game(
+            min(rounds, 1 if preparation.memory else 10)
+        ).machine  # its width is all that the cost depends on
 
         def cost(size: Size) -> Cost:
             return preparation.plus(positions.cost(machine, rounds, size, static=False))

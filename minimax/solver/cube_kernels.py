@@ -10,11 +10,13 @@ import numpy as np
 
 from minimax.experts.machine import Array
 from minimax.resources.compiling import inline, kernel
-from minimax.solver.vectors import WIDTH, load, popcount, store, total
+from minimax.solver.vectors import access, popcount, total
 
-VECTORS = "8faedc748b42"
-LANES = 128
+VECTORS = "fa1978f32d7e"
+WIDTH, LANES = 32, 128
 FAR = 200  # above every distance, and still a byte after 2 is added
+
+load, store = access(WIDTH)
 
 
 @inline

@@ -27,6 +27,7 @@ class Links(NamedTuple):
     children: Array
     growth: Array
     size: int  # of the next layer
+    restart: int | None = None  # where a shorter game starts in the next layer
 
 
 class Game(NamedTuple):
@@ -35,6 +36,7 @@ class Game(NamedTuple):
     machine: Machine
     position: Layer
     played: int = 0
+    restarts: frozenset[int] = frozenset()  # after these many rounds, the first position is added again
 
     @classmethod
     def start(cls, machine: Machine, gaps: Sequence[int] | None = None) -> Self:
@@ -93,8 +95,11 @@ def expand(game: Game, resources: Resources) -> Iterator[Links]:
         if t + 1 == machine.rounds:  # nothing more depends on where play stands
             yield Links(np.zeros(growth.shape, np.int32), growth.astype(machine.growth_dtype), 1)
             return
+        if restarts := t + 1 in game.restarts:
+            layer = Layer(np.append(layer.states, game.position.states), np.hstack([layer.lanes, game.position.lanes]))
         if machine.tree:
-            children = np.arange(layer.size, dtype=np.int32)
+            ends = np.arange(layer.size, dtype=np.int32)
         else:
-            layer, children = merge(layer, merger)
-        yield Links(children.reshape(2, -1), growth.astype(machine.growth_dtype), layer.size)
+            layer, ends = merge(layer, merger)
+        children, restart = ends[: growth.size].reshape(2, -1), int(ends[-1]) if restarts else None
+        yield Links(children, growth.astype(machine.growth_dtype), layer.size, restart)

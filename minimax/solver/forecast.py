@@ -30,9 +30,9 @@ def census(sizes: Iterable[int], most: float) -> Size | None:
     return Size(total, peak)
 
 
-def tree(rounds: int) -> Size:
+def tree(rounds: int, moves: int = 2) -> Size:
     """The size of a game in which nothing merges."""
-    peak = 2.0 ** min(rounds - 1, 900)
+    peak = 2.0 ** min((rounds - 1) * math.log2(moves), 900)
     return Size(2 * peak, peak)
 
 
@@ -66,13 +66,13 @@ class Forecast:
         return project({h: self._known[h] for h in (first, middle, last)}, rounds)
 
 
-def project(three: Mapping[int, Size], rounds: int) -> Size:
+def project(three: Mapping[int, Size], rounds: int, moves: int = 2) -> Size:
     """From the sizes at three ascending horizons."""
     (first, middle, last), (totals, peaks) = three, zip(*three.values(), strict=True)
     shift = _shift((first, middle, last), totals)
     power = max(math.log(totals[2] / totals[1]) / math.log((last + shift) / (middle + shift)), 1)
     stretch = max(rounds + shift, 1) / (last + shift)
-    total = math.exp(min(math.log(totals[2]) + power * math.log(stretch), math.log(tree(rounds).total)))
+    total = math.exp(min(math.log(totals[2]) + power * math.log(stretch), math.log(tree(rounds + 1, moves).total)))
     return Size(total, min(total, total * peaks[2] / totals[2] / stretch))  # a layer grows as the total's slope
 
 

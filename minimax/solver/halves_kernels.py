@@ -11,9 +11,10 @@ import numpy as np
 
 from minimax.experts.machine import Array
 from minimax.resources.compiling import inline, kernel
-from minimax.solver.vectors import WIDTH, bits_where_at_most, load, ones_where_at_most, popcount, store, total
+from minimax.solver.vectors import access, bits_where_at_most, ones_where_at_most, popcount, total
 
-VECTORS = "8faedc748b42"
+VECTORS = "fa1978f32d7e"
+WIDTH = 32
 DEEPEST = 4096  # blocks on the stack; past that, blocks are only cut in two
 LEAF = 160  # a block whose sides' harmonic mean is below this is summed, not split
 TILE = 256  # rows at a time, which is as many sums as an int32 holds
@@ -21,6 +22,8 @@ SAMPLES = 8
 QUOTA = 2**28  # experts × pairs, or the like in other work, before the search returns to let Ctrl-C in
 DIGIT = 48
 U = np.uint64
+
+load, store = access(WIDTH)
 
 
 @inline

@@ -59,7 +59,7 @@ class Merger:
                 offset, span = offset + span * tops[base], span * (tops[base] + top + 1)
         factors.append(span)
         span *= int(states.max()) + 1
-        return (np.array(factors), offset, span) if span < 2**62 else None
+        return (np.array(factors), offset, span) if max(span, -min(factors)) < 2**62 else None
 
     def _combine(self, states: Array, lanes: Array, factors: Array, offset: int) -> Array:
         """offset + Σ factor × lane, modulo 2^64; the last factor is the state's."""

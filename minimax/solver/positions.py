@@ -70,6 +70,7 @@ class Opening:
     values: list[Values]  # [t] holds the layer that links[t] leads to
     denominator: int
     clipped: Clipped | None
+    shorter: dict[int, tuple[fmpq, fmpq]]  # the value and the formula of each game that restarts, by its rounds
 
     def outlook(self, t: int, position: int, which: int = VALUE) -> tuple[fmpq, fmpq]:
         return self.values[t].outlook(self.links[t], position, which, self.denominator)
@@ -85,15 +86,19 @@ def sweep(layers: list[Links], machine: Machine, name: str, resources: Resources
     weights = sizes * (np.arange(rounds, 0, -1) / 4 + (32 if limbs else 120 + denominator.bit_length() / 4))
     kept = max(1, int(np.searchsorted(weights.cumsum(), keep)))
     meter, values, outside = Meter(resources, f"Sweeping {name}", weights.sum()), [], None
+    shorter = {}
     for t in reversed(range(rounds)):
         later = sweeper.values
+        if (restart := layers[t].restart) is not None:
+            value, formula = map(later.read, later.numbers[restart])
+            shorter[rounds - 1 - t] = value / denominator, formula / denominator
         if t < kept:
             values.append(later)
         if (position := sweeper.step(layers[t])) is not None:
             outside = t, position, later
         meter.advance(weights[t])
-    clipped = None if outside is None else _witness(layers, *outside, denominator)
-    return Opening(layers[:kept], values[::-1], denominator, clipped)
+    clipped = None if outside is None or shorter else _witness(layers, *outside, denominator)
+    return Opening(layers[:kept], values[::-1], denominator, clipped, shorter)
 
 
 def _witness(layers: list[Links], t: int, position: int, later: Values, denominator: int) -> Clipped:
@@ -108,10 +113,17 @@ def _witness(layers: list[Links], t: int, position: int, later: Values, denomina
 def opening(game: Game, name: str, resources: Resources, keep: float = 0) -> Opening:
     shelf = Shelf()
     layers = [
-        Links(shelf.keep(children), shelf.keep(growth), size)
-        for children, growth, size in _guarded(game, name, resources, static=False)
+        links._replace(children=shelf.keep(links.children), growth=shelf.keep(links.growth))
+        for links in _guarded(game, name, resources, static=False)
     ]
     return sweep(layers, game.machine, name, resources, keep)
+
+
+def restarted(game: Game, name: str, resources: Resources) -> dict[int, tuple[fmpq, fmpq]]:
+    """The value and the formula of the game and of each that restarts within it, by their rounds."""
+    solved = opening(game, name, resources)
+    whole = best_reply(*solved.outlook(0, 0))[0], unclipped(*solved.outlook(0, 0, FORMULA))[0]
+    return {0: (fmpq(0), fmpq(0)), **solved.shorter, game.remaining: whole}
 
 
 def solve(game: Game, name: str, size: Size, resources: Resources, *, static: bool) -> Solution:

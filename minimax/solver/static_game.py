@@ -34,7 +34,7 @@ class StaticGame:
         """From a tally of at least one round, and each expert's gap behind the leader."""
         least_advice = fmpq(int(advice[0].min()), denominator)
         advice = advice - advice.min(axis=1, keepdims=True)
-        heads = np.zeros(advice.shape[1], np.int64)
+        heads = np.zeros(advice.shape[1], object)
         if gaps:
             finer = math.lcm(denominator, common_denominator(gaps))
             out_of_reach = finer * int(repeats.sum())

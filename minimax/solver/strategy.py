@@ -1,7 +1,7 @@
 """A*'s predictions beyond the first: one round at a time, or listed in full."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -20,13 +20,18 @@ from minimax.solver.expanding import Game, Links
 from minimax.solver.forecast import Forecast, Size, census
 from minimax.solver.layers import Layer, advance, merge
 from minimax.solver.merging import Merger
-from minimax.solver.solution import best_reply
+from minimax.solver.solution import best_reply, unclipped
+from minimax.solver.sweeping import FORMULA
 
 WINDOW = 2**28  # bytes of solved layers that a line of play keeps ahead of itself
 
 
+def window(resources: Resources) -> float:
+    return min(WINDOW, resources.max_memory / 8)
+
+
 class Line(Protocol):
-    """Where a play of A* stands. It never changes, so a play can branch."""
+    """Where a play of A* stands. It never changes, so a play can branch, and equal lines merge."""
 
     def prediction(self) -> fmpq: ...
 
@@ -64,7 +69,7 @@ def _in_order(experts: Static, rounds: int, resources: Resources) -> Cost:
     return cost(forecast.refine(rounds, 2e6, lambda size: resources.fits(cost(size).times(4))))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Window:
     """Inside the solved layers of the positions engine. At their end, the rest of the game is solved again."""
 
@@ -75,10 +80,18 @@ class _Window:
     depth: int = 0
     position: int = 0
 
+    def _key(self) -> tuple[int, ...]:
+        return self.game.played, *self.game.position.states.tolist(), *self.game.position.lanes[:, 0].tolist()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Window) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
     @staticmethod
     def solved(game: Game, name: str, resources: Resources) -> "_Window":
-        keep = WINDOW if resources.holds(WINDOW * 8) else resources.max_memory / 8
-        return _Window(game, name, resources, positions.opening(game, name, resources, keep))
+        return _Window(game, name, resources, positions.opening(game, name, resources, window(resources)))
 
     def prediction(self) -> fmpq:
         return best_reply(*self.opening.outlook(self.depth, self.position))[1]
@@ -95,9 +108,10 @@ class _Window:
 class _Afresh:
     """A static game, solved anew each round from the losses so far. On the cube that costs twice the first round."""
 
-    remainder: Remainder
+    remainder: Remainder = field(compare=False)
     losses: tuple[Ratio, ...]
-    resources: Resources
+    resources: Resources = field(compare=False)
+    played: int = 0
 
     def prediction(self) -> fmpq:
         prediction = Solver(self.remainder, self.losses, self.resources).solve(self.remainder.length).prediction
@@ -107,7 +121,7 @@ class _Afresh:
     def after(self, outcome: int) -> "_Afresh":
         advice = self.remainder.advise(None, 0, self.remainder.length)
         losses = tuple(loss + (1 - said if outcome else said) for loss, said in zip(self.losses, advice, strict=True))
-        return _Afresh(self.remainder.rest(), losses, self.resources)
+        return _Afresh(self.remainder.rest(), losses, self.resources, self.played + 1)
 
 
 @dataclass(frozen=True)
@@ -135,6 +149,7 @@ class Position(NamedTuple):
     prediction: Exact
     value: Exact
     next: tuple[int, int] | None
+    papers: Exact  # the paper's prediction, which may lie outside [0, 1]
 
 
 def listing(experts: Experts, rounds: int, losses: Sequence[Ratio] | None, resources: Resources) -> list[Position]:
@@ -191,10 +206,13 @@ def _rows(layers: list[Layer], solved: positions.Opening, resources: Resources) 
         for position, history in histories.items():
             losses = tuple(exact[loss] for loss in all_losses[position])
             value, prediction = best_reply(*solved.outlook(t, position))
+            _, papers = unclipped(*solved.outlook(t, position, FORMULA))
             after_0, after_1 = (places[child] for child in children[position])
             following = (after_0, after_1) if t + 1 < len(layers) else None
             value -= to_fmpq(exact[min(all_losses[position])])
-            rows.append(Position(t, history, losses, Exact.of(prediction), Exact.of(value), following))
+            rows.append(
+                Position(t, history, losses, Exact.of(prediction), Exact.of(value), following, Exact.of(papers))
+            )
         meter.advance(len(histories))
         histories = later
     return rows

@@ -1,7 +1,8 @@
-"""Vectors of 32 integers for numba kernels, which LLVM keeps in whatever SIMD registers the processor has.
+"""Vectors of integers for numba kernels, which LLVM keeps in whatever SIMD registers the processor has.
 
-numba's own loops go through memory between steps; these stay in registers. They take `+` and `min`, with each other
-or with a scalar. Sums wrap, `load` and `store` check no bounds, and none of it runs outside a kernel.
+numba's own loops go through memory between steps; these stay in registers. They take + − & | << >>, `min` and `max`,
+with each other or with a scalar on the right. Sums wrap, >> fills with zeros, loads and stores check no bounds, and
+none of it runs outside a kernel.
 
 numba's cache does not see a change in this file, so each kernel file that uses it holds its digest in `VECTORS`,
 and a test keeps those in step.
@@ -16,43 +17,17 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-WIDTH = 32
-
 
 class Vector(types.Type):
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(f"Vector({dtype})")
+    def __init__(self, dtype: Any, width: int) -> None:
+        self.dtype, self.width = dtype, width
+        super().__init__(f"Vector({width} x {dtype})")
 
 
 @register_model(Vector)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: Vector) -> None:
-        super().__init__(manager, vector, ir.VectorType(ir.IntType(vector.dtype.bitwidth), WIDTH))
-
-
-def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
-    data = context.make_array(array_type)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [index]), context.get_value_type(Vector(array_type.dtype)).as_pointer())
-
-
-@intrinsic
-def load(typing: Any, array: Any, index: Any) -> Any:
-    """The elements of a contiguous array from a flat index on."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, array, *arguments), align=1)
-
-    return Vector(array.dtype)(array, types.intp), build
-
-
-@intrinsic
-def store(typing: Any, array: Any, index: Any, vector: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        value = _spread(context, builder, arguments[2], vector, Vector(array.dtype))
-        builder.store(value, _address(context, builder, array, *arguments[:2]), align=1)
-
-    return types.none(array, types.intp, vector), build
+        super().__init__(manager, vector, ir.VectorType(ir.IntType(vector.dtype.bitwidth), vector.width))
 
 
 def _spread(context: Any, builder: Any, value: Any, value_type: Any, vector: Vector) -> Any:
@@ -61,7 +36,33 @@ def _spread(context: Any, builder: Any, value: Any, value_type: Any, vector: Vec
         return value
     empty = ir.Constant(context.get_value_type(vector), None)
     first = builder.insert_element(empty, context.cast(builder, value, value_type, vector.dtype), ir.IntType(32)(0))
-    return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), None))
+    return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(ir.IntType(32), vector.width), None))
+
+
+def access(width: int) -> tuple[Any, Any]:
+    """`load(array, index)` and `store(array, index, vector or scalar)`, at a flat index into a contiguous array."""
+
+    def address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
+        data = context.make_array(array_type)(context, builder, array).data
+        pointer = context.get_value_type(Vector(array_type.dtype, width)).as_pointer()
+        return builder.bitcast(builder.gep(data, [index]), pointer)
+
+    @intrinsic
+    def load(typing: Any, array: Any, index: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return builder.load(address(context, builder, array, *arguments), align=1)
+
+        return Vector(array.dtype, width)(array, types.intp), build
+
+    @intrinsic
+    def store(typing: Any, array: Any, index: Any, vector: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+            value = _spread(context, builder, arguments[2], vector, Vector(array.dtype, width))
+            builder.store(value, address(context, builder, array, *arguments[:2]), align=1)
+
+        return types.none(array, types.intp, vector), build
+
+    return load, store
 
 
 def _binary(emit: Callable[..., Any], result: Any = None) -> Any:
@@ -76,18 +77,9 @@ def _binary(emit: Callable[..., Any], result: Any = None) -> Any:
     return operation
 
 
-_add = _binary(lambda builder, compare, a, b: builder.add(a, b))
-_min = _binary(lambda builder, compare, a, b: builder.select(compare("<", a, b), a, b))
-ones_where_at_most = _binary(lambda builder, compare, a, b: builder.zext(compare("<=", a, b), a.type))
-bits_where_at_most = _binary(
-    lambda builder, compare, a, b: builder.zext(
-        builder.bitcast(compare("<=", a, b), ir.IntType(WIDTH)), ir.IntType(64)
-    ),
-    types.int64,
-)
+def _teach(builtin: Callable[..., Any], emit: Callable[..., Any]) -> None:
+    operation = _binary(emit)
 
-
-def _teach(builtin: Callable[..., Any], operation: Any) -> None:
     def on_vectors(left: Any, right: Any) -> Any:
         return operation(left, right)
 
@@ -96,8 +88,31 @@ def _teach(builtin: Callable[..., Any], operation: Any) -> None:
         return on_vectors if isinstance(left, Vector) else None
 
 
-_teach(operator.add, _add)
-_teach(min, _min)
+_teach(operator.add, lambda builder, compare, a, b: builder.add(a, b))
+_teach(operator.sub, lambda builder, compare, a, b: builder.sub(a, b))
+_teach(operator.and_, lambda builder, compare, a, b: builder.and_(a, b))
+_teach(operator.or_, lambda builder, compare, a, b: builder.or_(a, b))
+_teach(operator.lshift, lambda builder, compare, a, b: builder.shl(a, b))
+_teach(operator.rshift, lambda builder, compare, a, b: builder.lshr(a, b))
+_teach(min, lambda builder, compare, a, b: builder.select(compare("<", a, b), a, b))
+_teach(max, lambda builder, compare, a, b: builder.select(compare(">", a, b), a, b))
+
+
+def _bits(builder: Any, compare: Any, a: Any, b: Any) -> Any:
+    return builder.zext(builder.bitcast(compare("<=", a, b), ir.IntType(a.type.count)), ir.IntType(64))
+
+
+ones_where_at_most = _binary(lambda builder, compare, a, b: builder.zext(compare("<=", a, b), a.type))
+bits_where_at_most = _binary(_bits, types.int64)
+
+
+@intrinsic
+def where_negative(typing: Any, sign: Any, then: Any, otherwise: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        negative = builder.icmp_signed("<", arguments[0], ir.Constant(arguments[0].type, None))
+        return builder.select(negative, arguments[1], arguments[2])
+
+    return then(sign, then, otherwise), build
 
 
 @intrinsic
@@ -105,9 +120,9 @@ def total(typing: Any, vector: Any) -> Any:
     """The sum of a vector's lanes, none of them negative."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        wide = ir.VectorType(ir.IntType(64), WIDTH)
+        wide = ir.VectorType(ir.IntType(64), vector.width)
         kind = ir.FunctionType(wide.element, [wide])
-        add = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.add.v{WIDTH}i64")
+        add = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.add.v{vector.width}i64")
         return builder.call(add, [builder.zext(arguments[0], wide)])
 
     return types.int64(vector), build

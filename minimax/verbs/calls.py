@@ -2,23 +2,25 @@
 
 import functools
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, fields
+from fractions import Fraction
 from typing import Any, ParamSpec, TypedDict, TypeVar
 
 from minimax import __version__
-from minimax.errors import BadInput, TooLarge, counted, unknown
-from minimax.experts.base import Experts, Reading
+from minimax.errors import BadInput, TooLarge, counted, listing, quote, unknown
+from minimax.experts.base import ExpertSet, Reading
 from minimax.experts.loading import load
 from minimax.experts.tables import TableOptions
-from minimax.numbers import Exact, read
+from minimax.numbers import Exact, Ratio, read
 from minimax.resources import Progress, Resources
-from minimax.specs import horizon
+from minimax.specs import Horizons, horizon, whole
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 
 TABLE_OPTIONS = [option.name for option in fields(TableOptions)]
+NARROWEST = Fraction(1, 10**30)
 
 
 class Options(TypedDict, total=False):
@@ -39,28 +41,44 @@ class Result:
     version: str = field(default=__version__, repr=False)
     arguments: dict[str, Any] = field(repr=False, compare=False)
     experts: str
-    read: Reading | None = field(repr=False)
+    read: Reading | None = field(repr=False)  # what was taken from the user's file
+    readings: Mapping[str, Reading] | None = field(repr=False)  # the same, where there are several sets
 
 
 class Call:
-    """One call of a verb: its resources, its experts, and a record of its arguments."""
+    """One call of a verb: its resources, its expert sets, and a record of its arguments."""
 
-    def __init__(self, experts: Any, options: Options, **arguments: Any) -> None:
+    def __init__(self, sources: Sequence[Any], options: Options, **arguments: Any) -> None:
         given: dict[str, Any] = dict(options)
         for key in given:
             if key not in Options.__annotations__:
                 raise unknown("option", key, [*arguments, *Options.__annotations__])
+        if not sources:
+            raise BadInput("No experts are given. Name at least one set, such as 'any:3'.")
         self.resources = Resources(**{key: value for key, value in given.items() if key not in TABLE_OPTIONS})
         table = TableOptions(**{key: value for key, value in given.items() if key in TABLE_OPTIONS})
-        self.experts: Experts = load(experts, table, self.resources)
-        given = {"experts": self.experts.name, **arguments, **given, "progress": None}
+        self.sets = load(sources, table, self.resources)
+        names: list[str] = []
+        for experts in self.sets:  # two arrays, say, have one name
+            experts.name += f" #{len(names) + 1}" * (experts.name in names)
+            names.append(experts.name)
+        self.name = listing(names, 6)
+        given = {"experts": names if len(names) > 1 else self.name, **arguments, **given, "progress": None}
         self._arguments = {
             key: _recorded(value) for key, value in given.items() if value is not None and value is not False
         }
 
-    def rounds(self, given: Any, otherwise: int | None = None) -> int:
+    @property
+    def experts(self) -> ExpertSet:
+        """For a verb that takes one set."""
+        if len(self.sets) > 1:
+            raise BadInput(f"{self.name} are several sets. Name one, or put them side by side with minimax table.")
+        return self.sets[0]
+
+    def rounds(self, given: Any, otherwise: int | None = None, experts: ExpertSet | None = None) -> int:
         """The horizon: as given, or the table's length, or `otherwise`."""
-        length, name = self.experts.length, self.experts.name
+        experts = experts or self.experts
+        length, name = experts.length, experts.name
         rounds = next((rounds for rounds in (given, length, otherwise) if rounds is not None), None)
         if rounds is None:
             raise BadInput(f"Say how many rounds to play against {name}, as in -l 10 (rounds=10 in Python).")
@@ -69,11 +87,52 @@ class Call:
             raise BadInput(
                 f"{name} has advice for {counted(length, 'round')}, not {rounds:,}. Take -l {length} or less."
             )
+        experts.admit(rounds)
         return rounds
 
     def common(self) -> dict[str, Any]:
         """The fields of `Result`."""
-        return {"arguments": self._arguments, "experts": self.experts.name, "read": self.experts.reading}
+        readings = {experts.name: experts.reading for experts in self.sets if experts.reading}
+        one, several = (readings.get(self.name), None) if len(self.sets) == 1 else (None, readings or None)
+        return {"arguments": self._arguments, "experts": self.name, "read": one, "readings": several}
+
+
+def several(experts: Sequence[Any]) -> Sequence[Any]:
+    """Several sets may come as one list of specs or paths."""
+    listed = len(experts) == 1 and isinstance(experts[0], list | tuple) and experts[0]
+    return experts[0] if listed and all(isinstance(item, str | os.PathLike) for item in experts[0]) else experts
+
+
+def in_order(values: Any, what: str) -> Any:
+    """An iterable as a list, so that it can be read twice; anything else as it is."""
+    if isinstance(values, str | range) or not isinstance(values, Iterable) or getattr(values, "ndim", 1) == 0:
+        return values
+    if isinstance(values, Mapping | Set) or getattr(values, "ndim", 1) > 1:
+        raise BadInput(f"{what} is a {type(values).__name__}. Give a flat list, in order.")
+    return list(values)
+
+
+def ranged(values: Horizons | None) -> Horizons | None:
+    """A range of horizons, in a form that can be read twice."""
+    return list(values) if isinstance(values, Iterable) and not isinstance(values, str | range) else values
+
+
+def margin(tolerance: Any) -> Fraction | None:
+    if tolerance is None:
+        return None
+    if (width := read(tolerance)) is None or width < NARROWEST:
+        raise BadInput(f"--tolerance must be a number, 1e-30 or more, not {quote(tolerance)}.")
+    return Fraction(width)
+
+
+def loss_budget(budget: Any) -> Ratio | None:
+    if budget is not None and ((number := read(budget)) is None or number < 0):
+        raise BadInput(f"--budget must be one number, 0 or more, not {quote(budget)}.")
+    return None if budget is None else number
+
+
+def beam_width(beam: Any) -> int | None:
+    return None if beam is None else whole(beam, "--beam", 1)
 
 
 def _recorded(value: Any) -> Any:

@@ -1,50 +1,64 @@
 """`compare`: the value beside learners' worst cases, Theorem 6's bound and Cover's asymptote, over many horizons."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Unpack
 
 from flint import ctx
 
 from minimax import bounds
-from minimax.errors import BadInput, TooLarge
+from minimax.errors import BadInput, TooLarge, counted
+from minimax.experts.adversary import Adversary
+from minimax.experts.base import Experts
 from minimax.learners.a_star import AStar
-from minimax.learners.base import Learner
-from minimax.learners.loading import load
-from minimax.learners.searching import worst_case
-from minimax.numbers import PRECISION, Enclosure, Exact, Number
+from minimax.learners.base import Learner, Settings, SetUp
+from minimax.learners.loading import load, name_of
+from minimax.learners.search.finding import Goal, Search
+from minimax.learners.search.worst import probe, replay_cost, scope, worst_case
+from minimax.numbers import PRECISION, WIDEST, Enclosure, Exact, bounds_of
 from minimax.resources import Cost, Meter
 from minimax.solver.choosing import Solver
+from minimax.solver.ranks.values import Game, Values
 from minimax.specs import Horizons, horizons
-from minimax.verbs.calls import Call, Options, Result, verb
+from minimax.verbs import sequences
+from minimax.verbs.calls import Call, Options, Result, ranged, verb
+from minimax.verbs.sequences import Rows
 from minimax.verbs.solving import Clipping
+from minimax.verbs.valuing import up_to
 
+SAMPLES = 8  # rows from which the cost of many is estimated
 LADDER = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 RUNG_SECONDS = 4.0  # for a value or a search, when no horizon is asked for
 SEARCH_SECONDS = 120.0  # for a search at a horizon that is asked for; --max-time replaces both
 
 
 @dataclass(frozen=True)
-class Search:
+class Searched:
     """How a learner's worst case was found."""
 
-    outcomes: str | None  # a sequence on which its regret is the lower end; None for A*, whose regret is the value
-    beam: int | None  # the beam's width; None where every sequence was covered
-    settings: Mapping[str, Number | int | str]
+    scope: str
+    settings: Settings
     sees_ahead: bool
+    outcomes: str | None = (
+        None  # a sequence on which its regret is the lower end; none for A*, whose regret is the value
+    )
+    advice: Rows | None = field(default=None, repr=False)  # where the adversary picks it
+    beam: int | None = None  # the beam's width; None where every sequence was covered
+    probe: Exact | Enclosure | None = None  # a larger regret that was found on advice finer than 0/1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Row:
     rounds: int
     count: int
-    value: Exact
-    formula: Exact
+    value: Exact | None
+    forced: Exact | None  # in place of the value, for an adversary who keeps to a menu
+    formula: Exact | None  # for a simulatable set
     regrets: Mapping[str, Exact | Enclosure]
     bound: Enclosure
     cover: Enclosure
     clipped: Clipping | None
-    searches: Mapping[str, Search]
+    searches: Mapping[str, Searched]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,80 +69,125 @@ class Compared(Result):
 
 @verb
 def compare(
-    experts: Any = "constant",
-    rounds: Horizons | None = None,
-    *,
-    learner: str | Iterable[str] = "p",
-    **options: Unpack[Options],
+    experts: Any = "constant", rounds: Horizons | None = None, *, learner: Any = "p", **options: Unpack[Options]
 ) -> Compared:
-    """A row for each horizon. Without `rounds` they climb 1, 2, 5, ..., 1000 for as long as a row takes seconds."""
-    specs = list(learner) if isinstance(learner, Iterable) and not isinstance(learner, str) else [learner]
+    """A row for each horizon. Without `rounds` they climb 1, 2, 5, ..., 1000 for as long as a row takes seconds.
+
+    `learner` is one learner or a list of them.
+    """
+    learners, rounds = list(learner) if isinstance(learner, list | tuple) else [learner], ranged(rounds)
     wanted = None if rounds is None else horizons(rounds)
-    call = Call(experts, options, rounds=rounds if isinstance(rounds, str | range | int) else wanted, learner=specs)
-    if not specs:
+    call = Call([experts], options, rounds=rounds, learner=list(map(name_of, learners)))
+    if not learners:
         raise BadInput("The list of learners is empty. Name one, such as 'p'.")
-    rows = _Rows(call, specs, hurried=options.get("max_time") is None, climbing=wanted is None)
-    if wanted is not None:
-        return Compared(**call.common(), rows=rows.at(wanted), stopped=None)
-    found, stopped = rows.climb()
+    rows = _Rows(call, learners, hurried=options.get("max_time") is None, climbing=wanted is None)
+    found, stopped = rows.climb() if wanted is None else (rows.at(wanted), None)
     return Compared(**call.common(), rows=found, stopped=stopped)
 
 
 class _Rows:
-    def __init__(self, call: Call, specs: list[Any], *, hurried: bool, climbing: bool) -> None:
+    def __init__(self, call: Call, learners: list[Any], *, hurried: bool, climbing: bool) -> None:
         self.call, self.experts, self.resources = call, call.experts, call.resources
-        set_ups = [load(spec, call.resources) for spec in specs]
-        self.set_ups = dict(zip(specs, set_ups, strict=True))
+        self.set_ups: dict[str, SetUp] = {}
+        for source in learners:
+            name, set_up = load(source, call.resources)
+            self.set_ups[
+                name if isinstance(source, str) or name not in self.set_ups else f"{name} #{len(self.set_ups) + 1}"
+            ] = set_up
         self.patience = (RUNG_SECONDS if climbing else SEARCH_SECONDS) if hurried else call.resources.max_time / 2
-        solving = call.resources.within(RUNG_SECONDS) if hurried and climbing else call.resources
-        self.solver = Solver(call.experts, None, solving)
+        self.solving = call.resources.within(RUNG_SECONDS) if hurried and climbing else call.resources
+        self.solver: Solver | Game
+        if isinstance(self.experts, Experts):
+            self.solver = Solver(self.experts, None, self.solving)
+        elif isinstance(self.experts, Adversary):
+            self.solver = Game(self.experts, None, None, self.solving)
+        self.known: Values = {}
+
+    def cost(self, rounds: int, *, refine: bool = False) -> Cost:
+        """Of a row's value, and of the rounds that even a beam and its replay must take in turn."""
+        solving = self.solver.cost(rounds) if isinstance(self.solver, Game) else self.solver.cost(rounds, refine=refine)
+        each = replay_cost(self.experts.count(rounds), rounds).plus(Cost(1e-4 * rounds, 0))
+        return solving.plus(each.times(len(self.set_ups)))
 
     def at(self, wanted: list[int]) -> tuple[Row, ...]:
-        """The longest first, so that what is too large is refused before any time is spent."""
         longest = self.call.rounds(wanted[-1])
-        each = self.solver.plans(longest)[0].cost.seconds / 4 if longest else 0
+        self.cost(longest, refine=True)
 
         def cost(last: int) -> Cost:
-            below = [rounds for rounds in wanted if rounds <= last]
-            return Cost(sum(below) * (each / max(longest, 1) + 1e-4 * len(self.set_ups)), 3 * sum(below))
+            below = up_to(wanted, last)
+            costs = list(map(self.cost, below[:: -(len(below) // SAMPLES + 1)]))
+            return Cost(
+                sum(cost.seconds for cost in costs) / len(costs) * len(below), costs[0].memory + 20 * sum(below)
+            )
 
         self.resources.require(f"Comparing on {self.experts.name}", cost, longest)
+        if isinstance(self.solver, Game):
+            self.known = self.solver.values(wanted)
         meter, rows = Meter(self.resources, "Comparing", sum(wanted)), []
-        for rounds in reversed(wanted):
+        for rounds in wanted:
             rows.append(self.row(rounds))
             meter.advance(rounds)
-        return tuple(reversed(rows))
+        return tuple(rows)
 
     def climb(self) -> tuple[tuple[Row, ...], str | None]:
         length, rows = self.experts.length, list[Row]()
         for rounds in LADDER if length is None else [*(rung for rung in LADDER if rung < length), length]:
             try:
-                if rounds > LADDER[-1]:  # even a beam takes every round in turn
-                    self.solver.resources.require(self.experts.name, Cost(2e-4, 0).times, rounds)
+                self.experts.admit(rounds)
+                if not self.solving.fits(self.cost(rounds, refine=True)):
+                    self.solving.require(self.experts.name, self.cost, rounds)
                 rows.append(self.row(rounds))
             except TooLarge as refusal:
                 if not rows:
                     raise
-                if self.solver.resources is self.resources:
-                    return tuple(rows), f"Stopped after {rows[-1].rounds:,} rounds. {refusal}"
+                stopped = f"Stopped after {counted(rows[-1].rounds, 'round')}"
+                if self.solving is self.resources:
+                    return tuple(rows), f"{stopped}. {refusal}"
                 most = f" About {refusal.largest:,} rounds take seconds." if refusal.largest else ""
-                why = f"Stopped after {rows[-1].rounds:,} rounds, since {rounds:,} would take more than seconds."
-                return tuple(rows), f"{why}{most} Ask for more with -l."
+                return tuple(
+                    rows
+                ), f"{stopped}, since {rounds:,} would take more than seconds.{most} Ask for more with -l."
         return tuple(rows), None
 
     def row(self, rounds: int) -> Row:
-        self.experts.admit(rounds)
-        solution, count = self.solver.solve(rounds), self.experts.count(rounds)
-        value, regrets, searches = Exact.of(solution.value), {}, {}
-        for spec, set_up in self.set_ups.items():
-            regrets[spec], searches[spec] = self.worst(set_up(self.experts, rounds), rounds, value)
+        formula, clipped, count = None, None, self.experts.count(rounds)
+        if isinstance(self.solver, Game):
+            value = bounds_of((self.known or self.solver.values([rounds]))[rounds])[0]
+        else:
+            solution = self.solver.solve(rounds)
+            value, formula, clipped = Exact.of(solution.value), Exact.of(solution.formula), Clipping.of(solution)
+        restricted = isinstance(self.experts, Adversary) and self.experts.menu
+        found = {
+            name: self.worst(set_up(self.experts, rounds), rounds, None if restricted else value)
+            for name, set_up in self.set_ups.items()
+        }
         with ctx.workprec(PRECISION):
-            bound, cover = Enclosure.of(bounds.theorem_6(count, rounds)), Enclosure.of(bounds.cover(rounds))
-        formula = Exact.of(solution.formula)
-        return Row(rounds, count, value, formula, regrets, bound, cover, Clipping.of(solution), searches)
+            return Row(
+                rounds=rounds,
+                count=count,
+                value=None if restricted else value,
+                forced=value if restricted else None,
+                formula=formula,
+                regrets={name: regret for name, (regret, _) in found.items()},
+                bound=Enclosure.of(bounds.theorem_6(count, rounds)),
+                cover=Enclosure.of(bounds.cover(rounds)),
+                clipped=clipped,
+                searches={name: searched for name, (_, searched) in found.items()},
+            )
 
-    def worst(self, learner: Learner, rounds: int, value: Exact) -> tuple[Exact | Enclosure, Search]:
-        if isinstance(learner, AStar):
-            return value, Search(None, None, learner.settings(), learner.sees_ahead)
-        found = worst_case(learner, self.experts, rounds, self.resources, self.patience)
-        return found.regret, Search(found.outcomes, found.beam, learner.settings(), learner.sees_ahead)
+    def worst(self, learner: Learner, rounds: int, value: Exact | None) -> tuple[Exact | Enclosure, Searched]:
+        search, about = (
+            Search(learner, self.experts, rounds, Goal(), self.resources),
+            (learner.settings(), learner.sees_ahead),
+        )
+        if isinstance(learner, AStar) and value is not None:
+            return value, Searched(scope(search, None), *about)
+        found = worst_case(search, patience=self.patience)
+        first, probed = found.sequences[0], probe(search)
+        advice = sequences.shown(first.advice) if isinstance(self.experts, Adversary) else None
+        worse = (
+            probed[1].regret
+            if probed and bounds_of(probed[1].regret)[0] > bounds_of(first.regret)[1] + WIDEST
+            else None
+        )
+        return found.regret, Searched(scope(search, found.beam), *about, first.outcomes, advice, found.beam, worse)

@@ -22,9 +22,11 @@ def _draft(path: Path) -> Path:
     return path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
 
 
-def check_writable(outputs: Mapping[str, str | None], inputs: Iterable[str]) -> None:
-    """`outputs` maps each option to its file, if it was given."""
-    taken = {_resolved(name): "an input" for name in inputs if os.path.isfile(os.path.expanduser(name))}
+def check_writable(outputs: Mapping[str, str | None], inputs: Iterable[object]) -> None:
+    """`outputs` maps each option to its file, if it was given. The inputs may be files, or FILE.py:NAME."""
+    given = [os.fspath(source) for source in inputs if isinstance(source, str | os.PathLike)]
+    sources = [name for source in given for name in (source, source.rpartition(":")[0])]
+    taken = {_resolved(name): "an input" for name in sources if os.path.isfile(os.path.expanduser(name))}
     for option, name in outputs.items():
         if name is None:
             continue

@@ -1,0 +1,36 @@
+"""`minimax check`."""
+
+from typing import Any
+
+from click import argument, command, option
+
+from minimax.cli.options import EXPERTS_HELP, LEARNERS_HELP, RANGE_HELP, run, search_options, shared_options
+
+EXAMPLES = f"""\b
+Formulas:
+  + - * / ** ^, sqrt ln log log2 exp min max floor ceil binomial g, pi, e, and the variables
+  l (the horizon), N, K (the budget) and L (the best expert's loss). Put -- before one that starts with a minus.
+
+{LEARNERS_HELP}
+{EXPERTS_HELP}
+\b
+Examples:
+  minimax check "sqrt(l)/2" constant -l 1..50
+  minimax check "sqrt(l*ln(N+1)/2) + log2(N+1)/2" any:1..3 -l 1..20 --learner p
+  minimax check "1 + sqrt(L)/4" any:2 -l 1..40 --learner p:beta=1/2 --save counterexample.csv
+
+\b
+Exit status: 0 holds, 1 refuted, 4 undecided.
+"""
+
+
+@command(epilog=EXAMPLES)
+@argument("formula")
+@argument("experts", nargs=-1, required=True)
+@option("-l", "--rounds", metavar="RANGE", help=RANGE_HELP)
+@option("--learner", metavar="SPEC", help="Without one, the minimax value is tested: can any learner meet the bound?")
+@search_options
+@shared_options
+def check(formula: str, experts: tuple[str, ...], **options: Any) -> None:
+    """Test a bound on the regret, on every sequence."""
+    run("check", formula, *experts, **options)

@@ -1,0 +1,27 @@
+"""`minimax graph`."""
+
+from typing import Any
+
+from click import argument, command, option
+
+from minimax.cli.options import EXPERTS_HELP, run, shared_options
+
+EXAMPLES = f"""{EXPERTS_HELP}
+\b
+Examples:
+  minimax graph constant -l 5 -o cover.svg
+  minimax graph markov:1 -l 8 -o markov.graphml --plot markov.png
+  minimax graph any:3 -l 4 -o any.dot
+"""
+
+
+@command(epilog=EXAMPLES)
+@argument("experts")
+@option("-l", "--rounds", metavar="N", help="The horizon; by default a table's length.")
+@shared_options
+def graph(experts: str, **options: Any) -> None:
+    """The game's positions, values and A*'s predictions.
+
+    -o names the graph's file: .dot, .graphml, .png, .svg or .pdf. A summary is printed.
+    """
+    run("graph", experts, **options)

@@ -1,0 +1,32 @@
+"""`minimax table`."""
+
+from typing import Any
+
+from click import argument, command, option
+
+from minimax.cli.options import EXPERTS_HELP, RANGE_HELP, run, shared_options, tolerance_option
+
+EXAMPLES = f"""{EXPERTS_HELP}
+\b
+Examples:
+  minimax table any:2..5 -l 1..20 --fractions --format latex
+  minimax table any:5 any:5,split=comb -l 10..100:10 --over-sqrt --limit --plot comb.png
+  minimax table any:3 -l 1000,10000 --tolerance 1e-9 --digits 9
+  minimax table any:2..4 --budget 0..8
+"""
+
+
+@command(epilog=EXAMPLES)
+@argument("experts", nargs=-1, required=True)
+@option("-l", "--rounds", metavar="RANGE", help=RANGE_HELP)
+@option("--budget", metavar="RANGE", help="In place of -l: the minimax loss if some expert makes at most K mistakes.")
+@tolerance_option
+@option("--limit", is_flag=True, help="Estimate the limit of the value over the root of the horizon.")
+@option("--over-sqrt", is_flag=True, help="Show each value over the root of its horizon.")
+@shared_options
+def table(experts: tuple[str, ...], **options: Any) -> None:
+    """Values for several expert sets and horizons.
+
+    A row is a horizon and a column is a set. --fractions or --digits shows that form alone.
+    """
+    run("table", *experts, **options)

@@ -1,0 +1,29 @@
+"""`minimax worst`."""
+
+from typing import Any
+
+from click import argument, command, option
+
+from minimax.cli.options import EXPERTS_HELP, LEARNERS_HELP, run, search_options, shared_options
+
+EXAMPLES = f"""{LEARNERS_HELP}
+{EXPERTS_HELP}
+\b
+Examples:
+  minimax worst p any:3 -l 20 --save worst.csv --plot worst.png
+  minimax worst leader any:2,grid=2 -l 9 --top 3
+  minimax worst mine.py:learner markov:1 -l 30 --budget 5
+  minimax worst p:printed any:16 -l 358 --beam 8
+"""
+
+
+@command(epilog=EXAMPLES)
+@argument("learner")
+@argument("experts")
+@option("-l", "--rounds", metavar="N", help="The horizon; by default a table's length.")
+@option("--top", metavar="K", help="List the K worst sequences.")
+@search_options
+@shared_options
+def worst(learner: str, experts: str, **options: Any) -> None:
+    """A learner's worst case, and a sequence that attains it."""
+    run("worst", learner, experts, **options)

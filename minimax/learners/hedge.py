@@ -1,0 +1,78 @@
+"""Two learners to set beside P: the weighted mean under exponential weights, and its limit, following the leader."""
+
+from dataclasses import replace
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from minimax.errors import BadInput, quote
+from minimax.experts.base import ExpertSet
+from minimax.formulas import Formula, Undefined, Values
+from minimax.learners.base import Copy, Guarantee, Learner, Row, Settings, SetUp
+from minimax.learners.rules import MEAN, Tuning
+from minimax.learners.weighted import Weighted
+from minimax.numbers import Ratio, to_arb, to_number
+from minimax.specs import Spec
+
+TUNED = "sqrt(8*ln(N)/max(l, 1))"
+MOST_ETA = 10**6
+
+
+class Hedge(Weighted):
+    def __init__(self, eta: Formula, values: Values, count: int, rounds: int) -> None:
+        self._eta, self._values, self._rounds = eta, values, rounds
+        if (positive := eta.compare(values, 0)) < 0 or eta.compare(values, MOST_ETA) > 0:
+            shown = quote(to_number(eta.value(values)))
+            raise BadInput(f"eta={eta.text} comes to {shown}; hedge needs it in [0, {MOST_ETA}]. Its limit is leader.")
+        with ctx.workprec(self.precision):
+            self.eta = eta.value(values) if positive else 0
+            super().__init__(replace(Tuning.of((-to_arb(self.eta)).exp()), eta=to_arb(self.eta)), MEAN, count)
+
+    def _symbolic_beta(self) -> Any:
+        import sympy
+
+        return sympy.exp(-self._eta.symbolic(self._values))
+
+    def settings(self) -> Settings:
+        return {"eta": to_number(self.eta)}
+
+    def guarantee(self, best_loss: Ratio | None) -> Guarantee | None:
+        if not (eta := self.tuning.eta) > 0:
+            return None
+        return Guarantee("ln(N)/η + ηℓ/8", arb(self.count).log() / eta + eta * self._rounds / 8)
+
+
+class Leader(Weighted):
+    """The mean advice of the tied leaders. It has no guarantee."""
+
+    exact = True
+
+    def __init__(self, count: int) -> None:
+        super().__init__(Tuning.of(arb(0.5)), MEAN, count)  # only the gaps are used
+
+    def predict(self, state: Any, advice: Row) -> Any:
+        leaders = [said for gap, said in zip(state, advice, strict=True) if not gap]
+        return fmpq(sum(leaders)) / len(leaders)
+
+    symbolic = Learner.symbolic
+
+
+def hedge_from_spec(spec: Spec) -> SetUp:
+    spec.allow("eta", values=False)
+    eta = Formula(spec.options.get("eta", TUNED), ["l", "N"])
+
+    def set_up(experts: ExpertSet, rounds: int) -> Learner:
+        values = {"l": rounds, "N": (count := experts.count(rounds))}
+        try:
+            return Hedge(eta, values, count, rounds)
+        except Undefined:
+            if count == 1 and eta.is_defined({**values, "N": 2}):
+                return Copy()
+            raise
+
+    return set_up
+
+
+def leader_from_spec(spec: Spec) -> SetUp:
+    spec.allow(values=False)
+    return lambda experts, rounds: Leader(experts.count(rounds))

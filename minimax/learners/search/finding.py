@@ -1,0 +1,236 @@
+"""Find a learner's worst sequences: choose the scorer and the kind of search, and hold it to the limits."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from flint import arb, ctx, fmpq
+
+from minimax.errors import BadInput, TooLarge
+from minimax.experts.adversary import Adversary
+from minimax.experts.base import Experts, ExpertSet
+from minimax.experts.machine import Machine
+from minimax.formulas import Real
+from minimax.learners.base import Learner
+from minimax.learners.search import courses, paths
+from minimax.learners.search.asking import Asking, Calling, Settling
+from minimax.learners.search.courses import Course, Play
+from minimax.learners.search.dense import Dense
+from minimax.learners.search.scoring import Scorer
+from minimax.learners.search.screening import Screen, can_screen
+from minimax.learners.users import Function, Users
+from minimax.learners.weighted import Weighted
+from minimax.numbers import Ratio, ratio, to_arb
+from minimax.resources import Cost, Meter, Resources, largest
+from minimax.solver.forecast import Size, project, tree
+
+TRIAL_SECONDS = 0.5  # of searching, before its size is first projected
+BEAM_SECONDS = 0.5  # for a beam whose width is left to us
+WIDEST_BEAM = 2**13
+HINT = "Or look for a bad sequence with --beam 64."
+
+
+@dataclass(frozen=True)
+class Goal:
+    budget: Ratio | None = None  # on the best expert's loss
+    top: int = 1
+    allowance: Callable[[Ratio], Real] | None = None  # by the best loss; what is sought is then the most regret over it
+    counts_ties: bool = False
+
+    @property
+    def tracks(self) -> bool:
+        return self.budget is not None or self.allowance is not None
+
+
+class Candidate(NamedTuple):
+    regret: Any  # as the search has it: a rational within its error; or, when settling, a Sum and its unit
+    best_loss: Ratio | None  # if the goal tracks it
+    play: Callable[[], Play]
+
+
+class Found(NamedTuple):
+    """The worst first; or with an allowance, candidates among which is the one that exceeds it most."""
+
+    candidates: list[Candidate]
+    error: Fraction
+    ties: int | None = None
+    beam: int | None = None
+
+
+class Search:
+    def __init__(self, learner: Learner, experts: ExpertSet, rounds: int, goal: Goal, resources: Resources) -> None:
+        self.learner, self.experts, self.rounds, self.goal, self.resources = learner, experts, rounds, goal, resources
+        self.grid = (experts.grid or 1) if isinstance(experts, Adversary) else None
+        self._what = f"The search against {experts.name}"
+        if (self.grid or 1) > 1 and not learner.takes_any_advice:
+            raise BadInput(
+                f"a-star against any:N takes 0/1 advice, so it cannot play {experts.name}. Leave out the grid."
+            )
+
+    def _meter(self) -> Meter:
+        return Meter(self.resources, f"Searching {self.experts.name}", self.rounds)
+
+    @contextmanager
+    def _searching(self) -> Iterator[None]:
+        own = self.learner if isinstance(self.learner, Users) else None
+        if own:
+            own.searching = True
+        try:
+            with ctx.workprec(self.learner.precision):
+                yield
+        finally:
+            if own:
+                own.searching = False
+
+    def _course(self, grid: int | None, *, beam: bool, settling: bool) -> Course:
+        experts, rounds = self.experts, self.rounds
+        if isinstance(experts, Adversary):
+            if not (beam or experts.menu):
+                rows = float(min((grid or 1) + 1, 2**60)) ** min(experts.size, 16) * 2.0 ** min(
+                    max(experts.size - 16, 0), 50
+                )
+                if not self.resources.fits(cost := Cost(rows * rows * 1e-9, rows * 200 * experts.size)):
+                    raise self.resources.refusal(f"{self._what}, with all its rows of advice,", cost, hint=HINT)
+            return (courses.few_rows if beam else courses.every_row)(experts, grid or 1, rounds)
+        assert isinstance(experts, Experts)
+        machine = experts.grouped(rounds)
+        return courses.Given(machine if can_screen(self.learner, machine) and not settling else experts.machine(rounds))
+
+    def _scorer(self, machine: Machine, *, beam: bool, settling: bool) -> Scorer:
+        learner, resources, tracks = self.learner, self.resources, self.goal.tracks
+        if settling:
+            return Settling(learner, machine, resources, tracks=tracks)
+        if isinstance(learner, Weighted) and can_screen(learner, machine):
+            return Screen(learner, machine, resources, tracks=tracks, rough=beam)
+        if isinstance(learner, Function):
+            return Calling(learner, machine, resources)
+        return Asking(learner, machine, resources, tracks=tracks)
+
+    def _walk(self, grid: int | None, *, beam: bool = False, settling: bool = False) -> paths.Walk:
+        course = self._course(grid, beam=beam, settling=settling)
+        scorer = self._scorer(course.machine, beam=beam, settling=settling)
+        budget = None if self.goal.budget is None else math.floor(min(self.goal.budget, self.rounds) * scorer.whole)
+        return paths.Walk(course, scorer, self.goal.top, budget, self.resources)
+
+    def beam(self, width: int | None, grid: int | None = None) -> Found:
+        """On the set's own grid, or on another."""
+        with self._searching():
+            walk = self._walk(grid or self.grid, beam=True)
+            rows = walk.course.rows
+
+            def cost(width: int) -> Cost:
+                return walk.scorer.cost(Size(self.rounds * width, width), rows, self.rounds * width * rows)
+
+            if width is None:
+                width = max(
+                    largest(lambda width: self.resources.within(BEAM_SECONDS).fits(cost(width)), WIDEST_BEAM + 1), 1
+                )
+            if not self.resources.fits(cost(width)):
+                most = largest(lambda width: self.resources.fits(cost(width)), width)
+                raise self.resources.refusal(
+                    f"{self._what} with a beam of {width:,}", cost(width), most or None, "--beam"
+                )
+            return self._read(walk, walk.beam(width, self._meter()))._replace(beam=width)
+
+    def exhaustive(self, patience: float = math.inf, *, settling: bool = False) -> Found:
+        """Raises TooLarge if that would take more than `patience` seconds, or more than the limits allow."""
+        allowed = self.resources.within(patience)
+        with self._searching():
+            if self._is_dense() and not settling:
+                return self._dense(allowed)
+            walk = self._walk(self.grid, settling=settling)
+            return self._read(walk, self._forward(walk, allowed))
+
+    def _is_dense(self) -> bool:
+        smooth = isinstance(self.learner, Weighted) and self.learner.smooth and not self.learner.exact
+        plain = isinstance(self.experts, Adversary) and not self.experts.menu and self.grid == 1
+        return smooth and plain and self.goal.top == 1 and self.rounds > 0
+
+    def _dense(self, allowed: Resources) -> Found:
+        learner, goal, count = self.learner, self.goal, self.experts.count(self.rounds)
+        assert isinstance(learner, Weighted)
+        at = partial(Dense, learner, count, absolute=goal.tracks)
+        allowed.require(self._what, lambda rounds: at(rounds).cost(allowed), self.rounds, hint=HINT)
+        dense, penalties = at(self.rounds), None
+        if goal.tracks:
+            losses = range(math.floor(min(self.rounds, self.rounds if goal.budget is None else goal.budget)) + 1)
+            allowances = [to_arb(goal.allowance(loss) if goal.allowance else 0) for loss in losses]
+            least = min(allowance.mid() for allowance in allowances)
+            over = [(allowance - least).min(arb(2 * self.rounds + 1)) for allowance in allowances]  # more cannot win
+            penalties = [int((excess * dense.unit).mid().floor().unique_fmpz()) for excess in over]
+        score, play = dense.search(penalties, self._meter(), self.resources)
+        assert play.advice is not None
+        best = min(
+            sum(said != y for said, y in zip(own, play.outcomes, strict=True)) for own in zip(*play.advice, strict=True)
+        )
+        regret = fmpq(score + (penalties[best] if penalties else 0), dense.unit)
+        return Found([Candidate(regret, best, lambda: play)], 3 * dense.error if penalties else dense.error)
+
+    def _forward(self, walk: paths.Walk, allowed: Resources) -> paths.Front:
+        """Breadth first, for as long as the layers so far promise that it fits and that merging pays."""
+        scorer, rounds, rows, meter = walk.scorer, self.rounds, walk.course.rows, self._meter()
+        unmerged = Cost(scorer.cost(tree(rounds), 1, 0).seconds / 2, rounds * paths.CHUNK * 50 * allowed.threads)
+        plain = self.goal.top == rows == 1 and not self.goal.tracks and not self.learner.exact
+        may_descend = plain and scorer.threadsafe and rounds <= paths.WORD and allowed.fits(unmerged)
+        limits = allowed.within(unmerged.seconds) if may_descend else allowed
+        sizes, due = [Size(1, 1)], min(TRIAL_SECONDS, limits.patience / 20)
+
+        def cost(horizon: int) -> Cost:
+            played = len(sizes) - 1
+            if horizon <= played:
+                size = sizes[horizon]
+            elif played < 4:
+                size = Size(*(number * min(2 * rows, 4) ** min(horizon - played, 2) for number in sizes[-1]))
+            else:
+                size = project({t: sizes[t] for t in (played // 2, played * 3 // 4, played)}, horizon, 2 * rows)
+            return scorer.cost(size, rows, scorer.calls * size.total / sizes[max(played - 1, 0)].total)
+
+        def watch(size: int) -> None:
+            nonlocal due
+            meter.advance()
+            if len(sizes) == rounds:
+                return
+            sizes.append(Size(sizes[-1].total + size, max(sizes[-1].peak, size)))
+            coming = cost(len(sizes) - 1)
+            if coming.seconds > due or not limits.holds(coming.memory):
+                due = 2 * coming.seconds
+                limits.require(self._what, lambda horizon: cost(horizon - 1), rounds, hint=HINT)
+
+        try:
+            return walk.exhaustive(watch, counts_ties=self.goal.counts_ties and self.learner.exact)
+        except TooLarge:
+            if not may_descend or allowed.overdue:
+                raise
+        return walk.depth_first(meter.afresh())
+
+    def _read(self, walk: paths.Walk, front: paths.Front) -> Found:
+        scorer, regrets = walk.scorer, walk.regrets(front)
+        order = paths.descending(regrets)
+        losses = scorer.best_loss(front.layer) if scorer.tracks else None
+        chosen = order[: self.goal.top]
+        if self.goal.allowance and losses is not None:
+            chosen = order[np.unique(losses[order], return_index=True)[1]]
+
+        def candidate(path: int) -> Candidate:
+            score = regrets[path]
+            score = int(score) if isinstance(score, np.integer) else score
+            regret = (score, scorer.unit) if isinstance(scorer, Settling) else fmpq(score) / scorer.unit
+            best = None if losses is None else ratio(int(losses[path]), scorer.whole)
+            return Candidate(regret, best, lambda: walk.course.play(walk.moves(front, path), scorer.alike))
+
+        ties = None if front.ties is None or not len(order) else int(front.ties[regrets == regrets[order[0]]].sum())
+        return Found(list(map(candidate, chosen.tolist())), scorer.error, ties)
+
+    def scope(self, beam: int | None) -> str:
+        """What a search of this kind covers, in words."""
+        covered = "every outcome sequence" if beam is None else f"only what a beam of width {beam:,} met"
+        if isinstance(self.experts, Adversary):
+            grid = "0/1 advice" if self.grid == 1 else f"advice in multiples of 1/{self.grid}"
+            grid = "the menu's splits" if self.experts.menu else grid
+            covered = f"{covered} over {grid}"
+        return covered if self.goal.budget is None else f"{covered}, with a best loss of at most {self.goal.budget}"

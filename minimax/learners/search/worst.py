@@ -1,0 +1,144 @@
+"""A learner's worst case, with its evidence. Every sequence is replayed before anyone sees it.
+
+The search bounds the regret from above, and the replay of its sequence gives the lower end. After a beam, the upper
+end is the learner's guarantee, or ℓ.
+"""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from flint import ctx
+
+from minimax.errors import BadInput, TooLarge
+from minimax.experts.adversary import Adversary
+from minimax.experts.base import Advice
+from minimax.experts.static import Static
+from minimax.learners.a_star import AgainstAny, AStar
+from minimax.learners.playing import Match
+from minimax.learners.search.courses import Play
+from minimax.learners.search.finding import Found, Search
+from minimax.numbers import WIDEST, Enclosure, Exact, bounds_of, to_number
+from minimax.resources import Cost, Meter
+
+PROBE_GRIDS, PROBE_WIDTH = (2, 8), 8
+TIES_SECONDS = 2.0  # that A*'s ties are worth
+
+
+@dataclass(frozen=True)
+class Sequence:
+    regret: Exact | Enclosure
+    best_loss: Exact
+    outcomes: str
+    advice: tuple[Advice, ...]  # [round][expert]
+    regrets: tuple[Exact | Enclosure, ...]  # after each round
+
+
+@dataclass(frozen=True)
+class WorstCase:
+    regret: Exact | Enclosure
+    sequences: list[Sequence]
+    ties: int | None
+    beam: int | None  # its width; None where every sequence was covered
+
+
+def replay_cost(count: int, rounds: int) -> Cost:
+    return Cost(3e-5 + 5e-7 * count, 600 + 16 * count).times(rounds)
+
+
+def replay(search: Search, play: Play) -> Sequence:
+    match, rows = Match(search.learner, search.experts, search.rounds, search.resources), []
+    regrets = []
+    meter = Meter(search.resources, "Replaying", search.rounds)
+    for t, outcome in enumerate(play.outcomes):
+        if play.advice is not None:
+            match.predict(play.advice[t])
+        rows.append(match.advice)
+        match.observe(outcome)
+        regrets.append(match.regret)
+        meter.advance()
+    return Sequence(match.regret, match.best_loss, "".join(map(str, play.outcomes)), tuple(rows), tuple(regrets))
+
+
+def worst_case(search: Search, *, beam: int | None = None, patience: float | None = None) -> WorstCase:
+    """By a beam if one is given; or, with `patience`, if the full search would take more seconds than that."""
+    count, goal = search.experts.count(search.rounds), search.goal
+    search.resources.require(
+        f"Replaying {search.experts.name}", lambda rounds: replay_cost(count * goal.top, rounds), search.rounds
+    )
+    if beam is not None:
+        return _replayed(search, search.beam(beam))
+    restricted = isinstance(search.experts, Adversary) and search.experts.menu
+    if isinstance(search.learner, AStar) and goal.top == 1 and not goal.tracks and not restricted:
+        return _of_a_star(search)
+    try:
+        found = search.exhaustive(math.inf if patience is None else patience)
+    except TooLarge:
+        if patience is None or search.resources.overdue:
+            raise
+        found = search.beam(None)
+    return _replayed(search, found)
+
+
+def _replayed(search: Search, found: Found) -> WorstCase:
+    if not found.candidates:
+        where = "that the beam met " if found.beam else ""
+        raise BadInput(f"No sequence {where}has a best loss within --budget {search.goal.budget}. Raise the budget.")
+    sequences = [replay(search, candidate.play()) for candidate in found.candidates]
+    regret, claimed = sequences[0].regret, Exact.of(found.candidates[0].regret)
+    low, high = bounds_of(regret)
+    if found.beam:
+        with ctx.workprec(search.learner.precision):
+            guarantee = search.learner.guarantee(None)
+            bound = to_number(search.rounds if guarantee is None else guarantee.regret)
+        most: Fraction = min(bounds_of(bound)[1], Exact(search.rounds))
+        return WorstCase(Enclosure.between(low, max(most, high), loose=True), sequences, None, found.beam)
+    if low > claimed + found.error or high < claimed - found.error:
+        raise AssertionError(f"The search found a regret of {float(claimed)}, but its replay gave {regret}.")
+    if isinstance(regret, Enclosure):
+        most = Fraction(claimed + found.error)
+        regret = Enclosure.between(low, most, loose=most - low > WIDEST)
+    return WorstCase(regret, sequences, found.ties, None)
+
+
+def _of_a_star(search: Search) -> WorstCase:
+    """No search is needed. Both outcomes hold A* to the value unless it is clipped, and then its own guess does."""
+    learner, rounds = search.learner, search.rounds
+    state, rows, outcomes = learner.start(), [], []
+    for _ in range(rounds):
+        rows.append(state.hardest()[1] if isinstance(learner, AgainstAny) else ())
+        outcomes.append(int(learner.predict(state, rows[-1]) == 1))
+        state = learner.update(state, rows[-1], outcomes[-1])
+    sequence = replay(search, Play(rows if isinstance(learner, AgainstAny) else None, outcomes))
+    ties = 2**rounds if isinstance(search.experts, Static) else None
+    if ties is None and search.goal.counts_ties:
+        with suppress(TooLarge):
+            ties = search.exhaustive(TIES_SECONDS).ties
+    return WorstCase(sequence.regret, [sequence], ties, None)
+
+
+def probe_grids(search: Search) -> tuple[int, ...]:
+    """The paper's advice lies in [0, 1], so where no grid was asked for, finer ones are tried as well."""
+    experts = search.experts
+    wanted = isinstance(experts, Adversary) and experts.grid is None and not experts.menu and search.rounds > 0
+    return PROBE_GRIDS if wanted and search.learner.takes_any_advice else ()
+
+
+def probe(search: Search) -> tuple[int, Sequence] | None:
+    """The worst that a small beam finds on the finer grids, with its grid."""
+    single = Search(search.learner, search.experts, search.rounds, replace(search.goal, top=1), search.resources)
+    found = [
+        (grid, replay(single, single.beam(PROBE_WIDTH, grid).candidates[0].play())) for grid in probe_grids(search)
+    ]
+    return max(found, key=lambda pair: bounds_of(pair[1].regret)[0], default=None)
+
+
+def scope(search: Search, beam: int | None, probing: int | None = None) -> str:
+    """What was covered, probes included."""
+    covered = search.scope(beam)
+    if grids := probe_grids(search):
+        finer = " and ".join(f"1/{grid}" for grid in grids)
+        how = f"in multiples of {finer}, by a beam of width {probing or PROBE_WIDTH}"
+        return f"{covered}; other advice in [0, 1] was only probed, {how}"
+    return f"{covered}; other advice in [0, 1] was not searched" if isinstance(search.experts, Adversary) else covered

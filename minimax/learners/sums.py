@@ -1,0 +1,90 @@
+"""Sums of a learner's losses that compare exactly: by their balls, then by cancelling equal terms, then by sympy."""
+
+from collections import Counter
+from functools import total_ordering
+from typing import Any, NamedTuple
+
+from flint import arb, fmpq
+
+from minimax.formulas import symbolic_sign, to_sympy
+from minimax.learners.base import Learner, Row
+from minimax.numbers import dyadic, to_arb
+
+
+class Prediction(NamedTuple):
+    learner: Learner
+    state: Any
+    advice: Row
+
+
+@total_ordering
+class Sum:
+    """A rational plus multiples of predictions. Adding only links the parts, so a long play stays linear."""
+
+    __slots__ = ("_flat", "_parts", "ball")
+
+    def __init__(self, ball: arb, parts: tuple[Any, ...]) -> None:
+        """A part is a rational, a Sum, or a prediction with its multiple."""
+        self.ball, self._parts = ball, parts
+        self._flat: tuple[fmpq, Counter[Prediction]] | None = None
+
+    @staticmethod
+    def loss(asked: Prediction, prediction: Any, outcome: int, unit: int = 1) -> "Sum":
+        """|prediction − outcome|, times `unit`."""
+        times = -unit if outcome else unit
+        if isinstance(prediction, arb) and not prediction.is_exact():
+            return Sum(outcome * unit + times * prediction, (outcome * unit, (asked, times)))
+        return ZERO + (outcome * unit + times * (dyadic(prediction) if isinstance(prediction, arb) else prediction))
+
+    def __add__(self, other: Any) -> "Sum":
+        return Sum(self.ball + (other.ball if isinstance(other, Sum) else to_arb(other)), (self, other))
+
+    __radd__ = __add__
+
+    def __sub__(self, rational: Any) -> "Sum":
+        return self + -rational
+
+    def flat(self) -> tuple[fmpq, Counter[Prediction]]:
+        if self._flat is None:
+            constant, terms, waiting = fmpq(0), Counter[Prediction](), list(self._parts)
+            while waiting:
+                if isinstance(part := waiting.pop(), tuple):
+                    terms[part[0]] += part[1]
+                elif not isinstance(part, Sum):
+                    constant += part
+                elif part._flat is None:
+                    waiting += part._parts
+                else:
+                    constant += part._flat[0]
+                    terms.update(part._flat[1])
+            self._flat = constant, terms
+        return self._flat
+
+    def symbolic(self) -> Any:
+        return _symbolic(*self.flat())
+
+    def _compare(self, other: Any) -> int:
+        other = other if isinstance(other, Sum) else ZERO + other
+        if self is other or not self.ball.overlaps(other.ball):
+            return (self.ball > other.ball) - (self.ball < other.ball)
+        (mine, terms), (theirs, others) = self.flat(), other.flat()
+        (terms := terms.copy()).subtract(others)
+        if not any(terms.values()):
+            return (mine > theirs) - (mine < theirs)
+        return symbolic_sign(_symbolic(mine - theirs, terms), "two sequences cost the learner the same")
+
+    def __eq__(self, other: object) -> bool:
+        return self._compare(other) == 0
+
+    def __lt__(self, other: Any) -> bool:
+        return self._compare(other) < 0
+
+    __hash__ = None  # type: ignore[assignment]
+
+
+ZERO = Sum(arb(0), ())
+
+
+def _symbolic(constant: fmpq, terms: Counter[Prediction]) -> Any:
+    known = (times * learner.symbolic(state, advice) for (learner, state, advice), times in terms.items() if times)
+    return sum(known, to_sympy(constant))

@@ -1,0 +1,84 @@
+"""The columns and notes that several layouts share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from minimax.errors import counted, listing
+from minimax.experts.base import Reading
+from minimax.numbers import Exact, Number, bounds_of
+from minimax.report.document import Cell, Column, fraction, rounded
+from minimax.verbs.calls import Result
+
+FORMULA = "ℓ/2 − E[L_E]"
+COVER = "√(ℓ/2π)"
+LONGEST_HISTORY = 2000
+MOST_SHOWN = 32  # experts whose advice a row shows
+
+
+def fact(name: str, title: str, cell: Cell) -> Column:
+    return Column(name, title, [cell])
+
+
+def column(name: str, title: str, rows: Iterable[object], *, fractions: bool = True) -> Column:
+    return Column(name, title, [getattr(row, name) for row in rows], fractions)
+
+
+def short(number: Number | int | str) -> str:
+    """For the running text of a note. A number that is not quite 0 or 1 is not shown as if it were."""
+    if isinstance(number, int | str) or fraction(number, 10**9) is not None:
+        return str(number)
+    if (
+        not hasattr(number, "method")
+        and (text := rounded(number, 9)).strip("0.") in ("", "1")
+        and text[:2] in ("0.", "1.")
+    ):
+        low, high = (abs(end - int(text[0])) for end in bounds_of(number))  # type: ignore[arg-type]
+        if low and high and (away := f"{Exact(low):.1e}") == f"{Exact(high):.1e}":
+            return f"{text} ({number.kind}; off {text[0]} by {away})"
+    return f"{rounded(number, 9)} ({number.kind})"
+
+
+def what_was_read(name: str, read: Reading) -> str:
+    rounds = "" if read.rounds is None else f" and {counted(read.rounds, 'round')}"
+    parts = [f"Read {counted(read.count, 'expert')}{rounds} from {name}"]
+    parts += [f"columns used: {listing(read.columns, 40)}"] if read.columns else []
+    parts += [f"outcomes: {read.outcome_column}"] if read.outcome_column else []
+    parts += [f"columns skipped: {listing(read.skipped, 40)}"] if read.skipped else []
+    return "; ".join([*parts, *read.notes]) + "."
+
+
+def reading(result: Result) -> list[str]:
+    readings = {result.experts: result.read} if result.read else result.readings or {}
+    return [what_was_read(name, read) for name, read in readings.items()]
+
+
+def clipping(history: str, prediction: Exact) -> str:
+    if len(history) > LONGEST_HISTORY:
+        history = f"{history[:40]}... ({len(history):,} of them; see --format json)"
+    where = f"after the outcomes {history}" if history else "in the first round"
+    if fraction(prediction, 10**9) is None:  # it may be outside by less than any decimal shown
+        excess, side = Exact(max(-prediction, prediction - 1)), "below 0" if prediction < 0 else "above 1"
+        return f"{where}, the paper's prediction would be {side} by {excess:.3e} (exact, rounded)"
+    return f"{where}, the paper's prediction would be {prediction}, which is outside [0, 1]"
+
+
+def about(learner: str, settings: Mapping[str, Number | int | str], sees_ahead: bool, lead: str = "") -> list[str]:
+    names = {"beta": "β", "eta": "η", "experts": "N′"}
+    tuning = ", ".join(f"{names.get(name, name)} = {short(value)}" for name, value in settings.items())
+    notes = [f"{lead}{learner}: {tuning}."] if settings else []
+    return notes + [f"{learner} sees ahead: it knows the experts' coming advice."] * sees_ahead
+
+
+def side(ranks: Sequence[int]) -> str:
+    return f"{ranks[0]}..{ranks[-1]}" if len(ranks) == ranks[-1] - ranks[0] + 1 > 8 else "+".join(map(str, ranks))
+
+
+def sequence(advice: Sequence[Sequence[Exact]], outcomes: str) -> list[Column]:
+    def row(said: Sequence[Exact]) -> str:
+        return " ".join(map(str, said[:MOST_SHOWN])) + (" ..." if len(said) > MOST_SHOWN else "")
+
+    rounds = Column("round", "round", range(1, len(outcomes) + 1))
+    return [
+        rounds,
+        Column("advice", "advice", list(map(row, advice))),
+        Column("outcome", "outcome", list(map(int, outcomes))),
+    ]

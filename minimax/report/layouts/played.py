@@ -1,0 +1,27 @@
+"""The result of `play`."""
+
+from minimax.errors import counted
+from minimax.report.document import Column, Document
+from minimax.report.layouts.parts import about, fact, reading
+from minimax.verbs.playing import Played
+
+
+def layout(result: Played) -> Document:
+    facts = [
+        fact("loss", "learner's loss", result.loss),
+        fact("best_loss", "best expert's loss", result.best_loss),
+        fact("regret", "regret", result.regret),
+        fact("guarantee", f"guarantee: {result.guaranteed_by}", result.guarantee),
+        fact("next", "next prediction", result.next),
+    ]
+    table = [
+        Column("round", "round", range(1, len(result.outcomes) + 1)),
+        Column("prediction", "prediction", result.predictions),
+        Column("outcome", "outcome", list(map(int, result.outcomes))),
+        Column("regret_so_far", "regret so far", result.regrets),
+    ]
+    notes = [*reading(result), *about(result.learner, result.settings, result.sees_ahead)]
+    notes += [f"No guarantee applies to {result.learner} here."] * (result.guarantee is None)
+    played = f"{len(result.outcomes):,} of " if len(result.outcomes) < result.rounds else ""
+    title = f"{result.learner} against {result.experts} ({counted(result.count, 'expert')})"
+    return Document(f"{title}, {played}{counted(result.rounds, 'round')}", facts, table, notes, abridge=True)

@@ -1,0 +1,77 @@
+"""One simulatable set at many horizons.
+
+Where the experts' advice depends on their state and not on the round, a shorter game is the tail of the longest: its
+first position is added to the layer with that many rounds left, and one sweep serves them all.
+"""
+
+from collections.abc import Sequence
+
+from flint import fmpq
+
+from minimax.errors import TooLarge
+from minimax.resources import Cost, Meter
+from minimax.solver import positions
+from minimax.solver.choosing import COMFORT, Solver
+from minimax.solver.expanding import Game
+from minimax.solver.forecast import Forecast
+
+SAMPLES = 12  # horizons from which the cost of many is estimated
+FEWEST_SHARED = 6
+TRIAL_POSITIONS = 3e6
+
+
+class Horizons:
+    def __init__(self, solver: Solver) -> None:
+        self._solver, self._experts, self._resources = solver, solver.experts, solver.resources
+        self._forecast = Forecast(
+            lambda rounds, most: positions.measure(self._game(range(rounds + 1)), most, self._resources)
+        )
+
+    def _game(self, horizons: Sequence[int]) -> Game:
+        game = Game.start(self._experts.compact(horizons[-1]))
+        return game._replace(restarts=frozenset(horizons[-1] - rounds for rounds in horizons))
+
+    def _apart(self, horizons: Sequence[int]) -> Cost:
+        sample = horizons[:: -(len(horizons) // SAMPLES + 1)]
+        costs = [self._solver.cost(sample[0], refine=True)]
+        if self._resources.fits(costs[0]):
+            costs += [self._solver.cost(rounds, refine=False) for rounds in sample[1:]]
+        mean = sum(cost.seconds for cost in costs) / len(costs)
+        return Cost(max((mean + 3e-4) * len(horizons), costs[0].seconds), costs[0].memory)
+
+    def _together(self, horizons: Sequence[int]) -> Cost | None:
+        if not self._experts.stationary or len(horizons) < FEWEST_SHARED or not horizons[-1]:
+            return None
+        rounds = horizons[-1]
+        machine = self._experts.compact(min(rounds, 10))
+        size = self._forecast.refine(
+            rounds,
+            TRIAL_POSITIONS / machine.lanes,
+            lambda size: self._resources.fits(positions.cost(machine, rounds, size, static=False).times(COMFORT)),
+        )
+        return positions.cost(machine, rounds, size, static=False)
+
+    def _choice(self, horizons: Sequence[int]) -> tuple[Cost, bool]:
+        apart, together = self._apart(horizons), self._together(horizons)
+        if together and self._resources.holds(together.memory) and together.seconds < apart.seconds:
+            return together, True
+        return apart, False
+
+    def cost(self, horizons: Sequence[int]) -> Cost:
+        """The horizons ascend."""
+        return self._choice(horizons)[0]
+
+    def solve(self, horizons: Sequence[int]) -> dict[int, tuple[fmpq, fmpq]]:
+        """The value and the formula at each."""
+        if self._choice(horizons)[1]:
+            try:
+                return positions.restarted(self._game(horizons), self._experts.name, self._resources)
+            except TooLarge:
+                if self._resources.overdue:
+                    raise
+        found, meter = {}, Meter(self._resources, f"Tabulating {self._experts.name}", sum(horizons))
+        for rounds in reversed(horizons):
+            solution = self._solver.solve(rounds)
+            found[rounds] = solution.value, solution.formula
+            meter.advance(rounds)
+        return found

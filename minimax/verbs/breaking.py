@@ -1,0 +1,111 @@
+"""`worst`: a learner's worst case, and sequences that attain it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Unpack
+
+from minimax.experts.adversary import Adversary
+from minimax.learners.base import Settings
+from minimax.learners.loading import load, name_of
+from minimax.learners.search import worst as searching
+from minimax.learners.search.finding import Goal, Search
+from minimax.numbers import Enclosure, Exact, bounds_of
+from minimax.specs import whole
+from minimax.verbs import sequences
+from minimax.verbs.calls import Call, Options, Result, beam_width, loss_budget, verb
+from minimax.verbs.sequences import File, Rows
+from minimax.verbs.valuing import value_within
+
+VALUE_SECONDS = 30.0  # that the distance from the minimax value is worth
+
+
+@dataclass(frozen=True)
+class Sequence:
+    regret: Exact | Enclosure
+    best_loss: Exact
+    outcomes: str
+    advice: Rows = field(repr=False)
+    grid: int | None = None  # on which a probe found it
+
+    @staticmethod
+    def of(found: searching.Sequence, grid: int | None = None) -> "Sequence":
+        return Sequence(found.regret, found.best_loss, found.outcomes, sequences.shown(found.advice), grid)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Worst(Result):
+    learner: str
+    settings: Settings
+    sees_ahead: bool
+    count: int
+    rounds: int
+    regret: Exact | Enclosure
+    value: Exact | None  # the minimax value; not with a budget or a menu, nor where it would take long
+    excess: Exact | Enclosure | None  # the regret less that
+    best_loss: Exact
+    outcomes: str
+    advice: Rows = field(repr=False)
+    regrets: tuple[Exact | Enclosure, ...] = field(repr=False)  # after each round
+    ties: int | None  # how many sequences have this regret, where it is exact
+    top: tuple[Sequence, ...] | None = field(repr=False)
+    probe: Sequence | None  # the worst that was found on finer advice than 0/1
+    beam: int | None
+    scope: str
+
+
+@verb
+def worst(
+    learner: Any,
+    experts: Any,
+    rounds: int | None = None,
+    *,
+    budget: Any = None,
+    save: File | None = None,
+    top: int | None = None,
+    beam: int | None = None,
+    **options: Unpack[Options],
+) -> Worst:
+    """The learner's largest regret over all sequences, or over those whose best expert loses at most `budget`.
+
+    `top` lists that many of the worst. With a `beam` of some width, the regret found is only a lower end.
+    """
+    given = {"learner": name_of(learner), "rounds": rounds, "budget": budget, "save": save, "top": top, "beam": beam}
+    call = Call([experts], options, **given)
+    rounds, (name, set_up) = call.rounds(rounds), load(learner, call.resources)
+    goal = Goal(loss_budget(budget), 1 if top is None else whole(top, "--top", 1), counts_ties=True)
+    sequences.check_target(save, experts, learner)
+    search = Search(player := set_up(call.experts, rounds), call.experts, rounds, goal, call.resources)
+    found, count = searching.worst_case(search, beam=beam_width(beam)), call.experts.count(rounds)
+    first, probed = Sequence.of(found.sequences[0]), searching.probe(search)
+    if save is not None:
+        sequences.save(save, first.advice, first.outcomes, count)
+    comparable = budget is None and not (isinstance(call.experts, Adversary) and call.experts.menu)
+    value = value_within(call.experts, rounds, VALUE_SECONDS, call.resources) if comparable else None
+    return Worst(
+        **call.common(),
+        learner=name,
+        settings=player.settings(),
+        sees_ahead=player.sees_ahead,
+        count=count,
+        rounds=rounds,
+        regret=found.regret,
+        value=value,
+        excess=None if value is None else _less(found.regret, value),
+        best_loss=first.best_loss,
+        outcomes=first.outcomes,
+        advice=first.advice,
+        regrets=found.sequences[0].regrets,
+        ties=found.ties,
+        top=None if top is None else tuple(map(Sequence.of, found.sequences)),
+        probe=None if probed is None else Sequence.of(probed[1], probed[0]),
+        beam=found.beam,
+        scope=searching.scope(search, found.beam),
+    )
+
+
+def _less(regret: Exact | Enclosure, value: Exact) -> Exact | Enclosure:
+    low, high = bounds_of(regret)
+    return (
+        Exact(low - value)
+        if isinstance(regret, Exact)
+        else Enclosure.between(low - value, high - value, loose=regret.loose)
+    )

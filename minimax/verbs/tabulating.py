@@ -1,0 +1,184 @@
+"""`table`: values for any mix of expert sets and horizons, or minimax losses over budgets."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import isqrt
+from typing import Any, Unpack
+
+from flint import arb, ctx
+
+from minimax import bounds
+from minimax.errors import BadInput
+from minimax.experts.adversary import Adversary
+from minimax.experts.base import ExpertSet
+from minimax.experts.named import Constant, Periodic
+from minimax.numbers import PRECISION, Enclosure, Estimate, Exact, bounds_of, to_arb
+from minimax.resources import Cost
+from minimax.solver import extrapolating, known
+from minimax.solver.ranks import budget as budget_game
+from minimax.specs import Horizons, horizons
+from minimax.verbs.calls import Call, Options, Result, margin, ranged, several, verb
+from minimax.verbs.valuing import Valuer, Values, rows_cost, total, up_to
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """A horizon has `value`, or `forced` for a restricted adversary; a budget has `loss`."""
+
+    experts: str
+    count: int
+    rounds: int | None = None
+    value: Exact | Enclosure | None = None
+    formula: Exact | None = None
+    forced: Exact | Enclosure | None = None
+    over_sqrt: Exact | Enclosure | None = None
+    budget: int | None = None
+    loss: Exact | None = None
+    bound: Enclosure  # Theorem 6's on the regret, or Theorem 5's on the loss
+
+    @property
+    def number(self) -> Exact | Enclosure:
+        """Whichever of the three it has."""
+        return next(number for number in (self.value, self.forced, self.loss) if number is not None)
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The last three are sympy expressions, where they are known."""
+
+    experts: str
+    value: Estimate
+    published: Any = None
+    closed_form: Any = None
+    expansion: Any = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tabulated(Result):
+    rows: tuple[Row, ...]
+    limits: tuple[Limit, ...]
+    published: Mapping[str, int] = field(repr=False, metadata={"written": False})  # the N whose limit a set has
+
+
+@verb
+def table(
+    *experts: Any,
+    rounds: Horizons | None = None,
+    budget: Horizons | None = None,
+    tolerance: Any = None,
+    limit: bool = False,
+    over_sqrt: bool = False,
+    **options: Unpack[Options],
+) -> Tabulated:
+    """A row for each set and horizon, by set and then by horizon; or for each `budget` of mistakes.
+
+    With a `tolerance`, values against any N experts may be enclosures that wide. `limit` estimates lim V/√ℓ.
+    """
+    rounds, budget = ranged(rounds), ranged(budget)
+    wanted = None if rounds is None else horizons(rounds)
+    budgets = None if budget is None else horizons(budget, "The budget (--budget)")
+    given = {"rounds": rounds, "budget": budget, "tolerance": tolerance, "limit": limit, "over_sqrt": over_sqrt}
+    call = Call(several(experts), options, **given)
+    width = margin(tolerance)
+    limits: list[Limit] = []
+    if budgets is not None:
+        for option, is_given in {"-l": wanted is not None, "--limit": limit, "--over-sqrt": over_sqrt}.items():
+            if is_given:
+                raise BadInput(f"--budget is for a game without a horizon, so it does not go with {option}. Keep one.")
+        rows = _budget_rows(call, budgets)
+    else:
+        columns = [_Column(call, one, wanted, width, limit) for one in call.sets]
+        if limit and not any(column.extrapolates for column in columns):
+            raise BadInput(f"--limit is for sets that go on in the same way for ever, which {call.name} does not.")
+        longest = max(column.horizons[-1] for column in columns)
+        cost, hint = total([column.cost for column in columns]), max(column.valuer.hint for column in columns)
+        call.resources.require(f"The table of {call.name}", cost, longest, hint=hint)
+        rows = []
+        for column in columns:
+            values = column.solve()
+            rows += [column.row(horizon, *values[horizon], over_sqrt) for horizon in column.horizons]
+            limits += [column.limit(values)] if column.extrapolates else []
+    published = {one.name: count for one in call.sets if (count := known.published_count(one))}
+    return Tabulated(**call.common(), rows=tuple(rows), limits=tuple(limits), published=published)
+
+
+class _Column:
+    """One set's part of a table."""
+
+    def __init__(
+        self, call: Call, experts: ExpertSet, wanted: list[int] | None, width: Fraction | None, limit: bool
+    ) -> None:
+        self.experts, self.valuer = experts, Valuer(experts, width, call.resources)
+        self.horizons = wanted or [call.rounds(None, experts=experts)]
+        last = call.rounds(self.horizons[-1], experts=experts)
+        self._plain = isinstance(experts, Constant | Periodic) or (isinstance(experts, Adversary) and not experts.menu)
+        self.extrapolates = limit and (self._plain or experts.stationary or isinstance(experts, Adversary))
+        if self.extrapolates and last < extrapolating.FEWEST_ROUNDS:
+            raise BadInput(f"--limit needs a horizon of {extrapolating.FEWEST_ROUNDS} or more, and -l ends at {last}.")
+
+    def _needed(self, last: int) -> list[int]:
+        """If the table ended there."""
+        shown = up_to(self.horizons, last)
+        if not self.extrapolates or not (fitted := extrapolating.needed(shown[-1])):
+            return shown
+        return [*shown[: bisect_right(shown, fitted.start - 1)], *fitted]
+
+    def cost(self, last: int) -> tuple[Cost, Cost]:
+        return self.valuer.cost(self._needed(last))
+
+    def solve(self) -> Values:
+        return self.valuer.solve(self._needed(self.horizons[-1]))
+
+    def row(self, rounds: int, value: Exact | Enclosure, formula: Exact | None, over_sqrt: bool) -> Row:
+        count, restricted = self.experts.count(rounds), isinstance(self.experts, Adversary) and self.experts.menu
+        with ctx.workprec(PRECISION):
+            return Row(
+                experts=self.experts.name,
+                count=count,
+                rounds=rounds,
+                value=None if restricted else value,
+                forced=value if restricted else None,
+                formula=formula,
+                over_sqrt=per_root(value, rounds) if over_sqrt and rounds else None,
+                bound=Enclosure.of(bounds.theorem_6(count, rounds)),
+            )
+
+    def limit(self, values: Values) -> Limit:
+        last = self.horizons[-1]
+        fitted = [values[rounds][0] for rounds in extrapolating.needed(last)]
+        estimate = extrapolating.limit(fitted, last, half_powers=not self._plain)
+        forms = (known.cover_closed_form(), known.cover_expansion()) if known.is_covers(self.experts) else ()
+        return Limit(self.experts.name, estimate, known.published_limit(known.published_count(self.experts)), *forms)
+
+
+def per_root(value: Exact | Enclosure, rounds: int) -> Exact | Enclosure:
+    """value/√ℓ."""
+    if isinstance(value, Exact) and isqrt(rounds) ** 2 == rounds:
+        return Exact.of(value, isqrt(rounds))
+    low, high = bounds_of(value)
+    with ctx.workprec(PRECISION):
+        ends = [Enclosure.of(to_arb(end) / arb(rounds).sqrt()) for end in (low, high)]
+    return Enclosure(ends[0].low, ends[1].high)
+
+
+def _budget_rows(call: Call, budgets: list[int]) -> list[Row]:
+    for one in call.sets:
+        if not isinstance(one, Adversary) or one.menu or (one.grid or 1) > 1:
+            raise BadInput(f"--budget is for a plain any:N, which {one.name} is not.")
+
+    def cost_for(count: int) -> Callable[[int], tuple[Cost, Cost]]:
+        return lambda last: (budget_game.cost(count, last), rows_cost(bisect_right(budgets, last), count * last))
+
+    resources = call.resources
+    cost = total([cost_for(one.count(0)) for one in call.sets])
+    resources.require(f"The table of {call.name}", cost, budgets[-1], option="--budget")
+    rows = []
+    for one in call.sets:
+        count = one.count(0)
+        for budget, loss in zip(budgets, budget_game.losses(count, budgets, one.name, resources), strict=True):
+            with ctx.workprec(PRECISION):
+                bound = Enclosure.of(budget + bounds.theorem_5(count, arb(budget)))
+            rows.append(Row(experts=one.name, count=count, budget=budget, loss=Exact.of(loss), bound=bound))
+    return rows

@@ -1,0 +1,66 @@
+"""The values of any expert set at many horizons, and the refusal of a table of them that is too large."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import reduce
+
+from minimax.experts.adversary import Adversary
+from minimax.experts.base import Experts, ExpertSet
+from minimax.numbers import Enclosure, Exact
+from minimax.resources import Cost, Resources
+from minimax.solver.choosing import Solver
+from minimax.solver.horizons import Horizons
+from minimax.solver.ranks.values import Game
+
+Values = Mapping[int, tuple[Exact | Enclosure, Exact | None]]  # by horizon: the value, and the formula if there is one
+
+
+class Valuer:
+    def __init__(self, experts: ExpertSet, width: Fraction | None, resources: Resources) -> None:
+        self._game: Game | Horizons
+        if isinstance(experts, Adversary):
+            self._game = Game(experts, None, width, resources)
+        else:
+            assert isinstance(experts, Experts)
+            self._game = Horizons(Solver(experts, None, resources))
+        self.hint = self._game.hint if isinstance(self._game, Game) else ""
+        self._encloses = width is not None and isinstance(experts, Adversary) and experts.size > 2
+
+    def cost(self, horizons: Sequence[int]) -> tuple[Cost, Cost]:
+        """Of the work, and of holding and printing its rows. The horizons ascend."""
+        work = self._game.cost(horizons[-1]) if isinstance(self._game, Game) else self._game.cost(horizons)
+        return work, rows_cost(len(horizons), 0 if self._encloses else horizons[-1])
+
+    def solve(self, horizons: Sequence[int]) -> Values:
+        if isinstance(self._game, Game):
+            return {rounds: (value, None) for rounds, value in self._game.values(horizons).items()}
+        return {rounds: (Exact.of(pair[0]), Exact.of(pair[1])) for rounds, pair in self._game.solve(horizons).items()}
+
+
+def up_to(horizons: Sequence[int], last: int) -> list[int]:
+    """The horizons, if they ended at `last`."""
+    last = min(last, horizons[-1])
+    return [*horizons[: bisect_right(horizons, last - 1)], last]
+
+
+def rows_cost(rows: int, bits: float) -> Cost:
+    """For fractions of up to that many bits."""
+    return Cost(rows * (1e-4 + bits * 1e-7), rows * (3000 + 2 * bits))
+
+
+def total(costs: Sequence[Callable[[int], tuple[Cost, Cost]]]) -> Callable[[int], Cost]:
+    """Sets are solved one after another, but all their rows are held."""
+
+    def together(last: int) -> Cost:
+        works, rows = zip(*(cost(last) for cost in costs), strict=True)
+        return reduce(Cost.plus, rows, Cost(sum(work.seconds for work in works), max(work.memory for work in works)))
+
+    return together
+
+
+def value_within(experts: ExpertSet, rounds: int, seconds: float, resources: Resources) -> Exact | None:
+    """None if it would take longer."""
+    valuer = Valuer(experts, None, resources := resources.within(seconds))
+    value = valuer.solve([rounds])[rounds][0] if resources.fits(valuer.cost([rounds])[0]) else None
+    return value if isinstance(value, Exact) else None
