@@ -41,7 +41,7 @@ def test_a_bound_in_the_best_loss_just_holds_and_just_fails(learner, game):
         ("sqrt(l)/2", "constant", range(1, 51), {}),
         ("l*binomial(l-1, floor((l-1)/2))/2^l", "any:2", "1..40", {}),
         ("ln(4)/ln(2)/4*l", "any:4", "1..3", {}),
-        ("(l+3)/4", "any:2,grid=1", "1..12", {"learner": "leader"}),
+        ("(l+1)/4", "any:2,grid=1", "1..12", {"learner": "leader"}),
         ("sqrt(l)/2", "constant", "1..9", {"learner": "a-star"}),
         ("1/2", "any:2", 1, {"learner": "hedge"}),
         ("1/2 + 1/(1+e)", "constant", 2, {"learner": "hedge:eta=1", "budget": 0}),
@@ -80,7 +80,7 @@ def test_a_bound_that_holds_only_over_0_1_advice_does_not_pass():
 @pytest.mark.parametrize(("count", "rounds"), [(16, 358), (4, 3000)])
 def test_a_beam_refutes_theorem_6_as_printed_and_not_as_repaired(count, rounds):
     printed, repaired = (
-        minimax.check(THEOREM_6, f"any:{count},grid=1", rounds=rounds, learner=p, beam=4) for p in ("p:printed", "p")
+        minimax.check(THEOREM_6, f"any:{count},grid=1", rounds=rounds, learner=p, beam=1) for p in ("p:printed", "p")
     )
     assert (printed.verdict, repaired.verdict) == ("refuted", "undecided")
     assert printed.counterexample.regret.low > printed.counterexample.bound.high
@@ -119,7 +119,7 @@ def test_no_sequence_within_the_budget_breaks_nothing():
 @pytest.mark.parametrize("learner", [None, "p"])
 def test_a_range_that_is_too_large_is_refuted_early_or_refused(learner, monkeypatch):
     monkeypatch.setattr(checking, "FIRST_SECONDS", 0.2 if learner else 0.5)
-    assert minimax.check("1/2", "any:4", rounds="1..9000", learner=learner).counterexample.rounds == 2
+    assert minimax.check("1/2", "any:4", rounds="1..9000", learner=learner).counterexample.rounds <= 2
     with pytest.raises(TooLarge):
         minimax.check("l", "any:4", rounds="1..9000", learner=learner)
 

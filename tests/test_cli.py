@@ -23,6 +23,16 @@ CALLS = [
     ["compare", "shifting:1", "-l", "0..3"],
     ["play", "p", "t.csv", "--outcomes", "1"],
     ["play", "a-star", "constant", "-l", "2", "--outcomes", ""],
+    ["solve", "any:3,split=comb", "-l", "3", "--strategy"],
+    ["compare", "any:2", "-l", "0..3", "--learner", "leader"],
+    ["table", "any:2..3", "markov:1", "any:4,split=comb", "-l", "0,8,30", "--limit", "--over-sqrt"],
+    ["table", "t.csv", "any:3", "-l", "1,2", "--fractions"],
+    ["table", "any:3", "--budget", "0..2", "--digits", "3"],
+    ["worst", "leader", "t.csv", "--top", "2"],
+    ["worst", "hedge", "any:2", "-l", "120", "--beam", "2"],
+    ["worst", "p", "constant", "-l", "0"],
+    ["check", "l^2*min(1,2)", "t.csv", "any:2", "-l", "1..2"],
+    ["graph", "t.csv", "-o", "g.dot"],
 ]
 
 
@@ -57,7 +67,7 @@ def test_no_bare_float_leaves_in_json(call, command, save):
 def test_every_format_names_the_kind_and_keeps_text_inert(call, format, command, save):
     save("t.csv", HOSTILE)
     done = command(*call, "--format", format)
-    assert (done.status, "exact" in done.out, "\x1b" in done.out) == (0, True, False)
+    assert (done.status, "exact" in done.out or "enclosure" in done.out, "\x1b" in done.out) == (0, True, False)
     if format == "latex":
         assert "\\input" not in done.out
     if format == "markdown":

@@ -55,7 +55,7 @@ def test_conformance(learner, rng):
     ("learner", "source"),
     [
         ("p", "Theorem 6, repaired"),
-        ("p:printed", "Theorem 2"),
+        ("p:beta=0.5", "Theorem 2"),
         ("p:budget=2", "Theorem 5"),
         ("p:budget=1", "Theorem 2"),
         ("p:beta=0", None),

@@ -169,6 +169,15 @@ def test_the_probe_finds_what_0_1_advice_hides():
     assert minimax.compare("any:2", 9, learner="leader").rows[0].searches["leader"].probe == found.probe.regret
 
 
+def test_a_learner_for_0_1_advice_alone_is_not_failed_by_the_probe():
+    def picky(advice, losses, t, rounds):
+        return [0.25, 0.75][advice[0]]
+
+    assert "fails on it" in minimax.worst(picky, "any:2", 3).scope
+    checked = minimax.check("l", "any:2", rounds="1..3", learner=picky)
+    assert (checked.verdict, checked.scope.count("TypeError")) == ("holds", 1)
+
+
 def test_paths_longer_than_a_word(rng, monkeypatch):
     rows = rng.choices(random_rows(rng, 2, 2, 3), k=30)
     whole = minimax.worst("leader", rows, top=3)
@@ -180,7 +189,7 @@ def test_paths_longer_than_a_word(rng, monkeypatch):
 def test_a_function_is_called_once_for_each_input_and_once_more_on_replay(experts):
     calls = Counter()
     found = minimax.worst(lambda *arguments: calls.update([arguments]) or halving(*arguments), experts, 6)
-    replays = 3 if found.probe else 1
+    replays = 2 if found.probe else 1
     assert sum(calls.values()) == len(calls) + 6 * replays
 
 

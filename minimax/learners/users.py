@@ -19,6 +19,10 @@ from minimax.numbers import Exact, read, to_fmpq
 METHODS = ("start", "predict", "update")
 
 
+class LearnerFault(BadInput):
+    """The learner raised, gave no prediction in [0, 1], or changed its answer."""
+
+
 def rational(answer: Any) -> fmpq | None:
     """None unless it is a number in [0, 1]."""
     try:
@@ -59,12 +63,12 @@ class Users(Learner):
         try:
             return call()
         except (Exception, SystemExit) as error:
-            raise BadInput(f"The learner {self.name}, {where()}, raised {type(error).__name__}: {error}") from error
+            raise LearnerFault(f"The learner {self.name}, {where()}, raised {type(error).__name__}: {error}") from error
 
     def checked(self, answer: Any, state: Any, advice: Row) -> fmpq:
         if (number := rational(answer)) is None:
             where = self.where(state, advice)
-            raise BadInput(
+            raise LearnerFault(
                 f"The learner {self.name}, {where}, returned {quote(answer)}. A prediction is a number in [0, 1]."
             )
         return number
@@ -83,7 +87,7 @@ class Users(Learner):
                 if earlier is None
                 else f"returned {quote(answer)}, not {quote(earlier)}"
             )
-            raise BadInput(
+            raise LearnerFault(
                 f"The learner {self.name} answers differently on replay: {self.where(state, advice)}, it {change}. "
                 "It must depend on its arguments alone; a randomised learner should return its mean."
             )
@@ -121,7 +125,7 @@ class Function(Users):
         )
         self._guarded(lambda: found.extend(calls), lambda: self.where(*new[len(found)]))
         if len(found) < len(new):  # map takes it for the end of its input
-            raise BadInput(f"The learner {self.name}, {self.where(*new[len(found)])}, raised StopIteration.")
+            raise LearnerFault(f"The learner {self.name}, {self.where(*new[len(found)])}, raised StopIteration.")
         self.answers.update(zip(new, found, strict=True))
         return found if len(found) == len(inputs) else list(map(self.answers.__getitem__, inputs))
 
@@ -137,7 +141,7 @@ class Stateful(Users):
         try:
             hash(state)
         except TypeError:
-            raise BadInput(
+            raise LearnerFault(
                 f"The learner {self.name} has the state {quote(state)}. Make it hashable, as a tuple is."
             ) from None
         return state

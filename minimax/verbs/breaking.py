@@ -75,7 +75,7 @@ def worst(
     sequences.check_target(save, experts, learner)
     search = Search(player := set_up(call.experts, rounds), call.experts, rounds, goal, call.resources)
     found, count = searching.worst_case(search, beam=beam_width(beam)), call.experts.count(rounds)
-    first, probed = Sequence.of(found.sequences[0]), searching.probe(search)
+    first, probed = Sequence.of(found.sequences[0]), (probe := searching.Probe(search)).worst()
     if save is not None:
         sequences.save(save, first.advice, first.outcomes, count)
     comparable = budget is None and not (isinstance(call.experts, Adversary) and call.experts.menu)
@@ -98,7 +98,7 @@ def worst(
         top=None if top is None else tuple(map(Sequence.of, found.sequences)),
         probe=None if probed is None else Sequence.of(probed[1], probed[0]),
         beam=found.beam,
-        scope=searching.scope(search, found.beam),
+        scope=searching.scope(search, found.beam, probe),
     )
 
 

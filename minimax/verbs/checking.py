@@ -151,7 +151,7 @@ class _Games:
 class _Learner:
     def __init__(self, games: _Games, set_up: SetUp, beam: int | None) -> None:
         self._games, self._set_up, self._beam, self._resources = games, set_up, beam, games.call.resources
-        self._scopes: dict[str, None] = {}
+        self._scopes: dict[str, str] = {}
 
     def _judged(self, experts: ExpertSet, rounds: int) -> Judgement:
         bound = self._games.bound(experts, rounds)
@@ -159,12 +159,15 @@ class _Learner:
             bound.value(None)  # a bad formula is reported before any search
         goal = Goal(self._games.budget, allowance=bound.value if bound.varies else None)
         search = Search(self._set_up(experts, rounds), experts, rounds, goal, self._resources)
-        if rounds or not self._games.longest:
-            self._scopes[searching.scope(search, self._beam, self._beam)] = None
+        probe = searching.Probe(search, self._beam)
         try:
-            return judge(search, bound, self._beam)
+            judgement = judge(search, bound, self._beam, probe)
         except Undecided:
-            return Judgement()
+            judgement = Judgement()
+        if (rounds and not judgement.counterexample) or not (self._scopes or (self._games.longest and not rounds)):
+            scope = searching.scope(search, self._beam, probe)
+            self._scopes.setdefault(scope.partition(": ")[0], scope)  # one account of a learner's failure will do
+        return judgement
 
     def in_order(self) -> Verdicts:
         """If the short games bring no counterexample, the longest come next, so that a refusal comes early."""
@@ -196,7 +199,7 @@ class _Learner:
         return judged
 
     def scope(self) -> str:
-        return "; and ".join(self._scopes)
+        return "; and ".join(self._scopes.values()) or "the game of no rounds"
 
 
 class _Values:

@@ -14,7 +14,7 @@ from minimax.learners.a_star import AStar
 from minimax.learners.base import Learner, Settings, SetUp
 from minimax.learners.loading import load, name_of
 from minimax.learners.search.finding import Goal, Search
-from minimax.learners.search.worst import probe, replay_cost, scope, worst_case
+from minimax.learners.search.worst import Probe, replay_cost, scope, worst_case
 from minimax.numbers import PRECISION, WIDEST, Enclosure, Exact, bounds_of
 from minimax.resources import Cost, Meter
 from minimax.solver.choosing import Solver
@@ -180,14 +180,17 @@ class _Rows:
             Search(learner, self.experts, rounds, Goal(), self.resources),
             (learner.settings(), learner.sees_ahead),
         )
+        probe = Probe(search)
         if isinstance(learner, AStar) and value is not None:
-            return value, Searched(scope(search, None), *about)
+            return value, Searched(scope(search, None, probe), *about)
         found = worst_case(search, patience=self.patience)
-        first, probed = found.sequences[0], probe(search)
+        first, probed = found.sequences[0], probe.worst()
         advice = sequences.shown(first.advice) if isinstance(self.experts, Adversary) else None
         worse = (
             probed[1].regret
             if probed and bounds_of(probed[1].regret)[0] > bounds_of(first.regret)[1] + WIDEST
             else None
         )
-        return found.regret, Searched(scope(search, found.beam), *about, first.outcomes, advice, found.beam, worse)
+        return found.regret, Searched(
+            scope(search, found.beam, probe), *about, first.outcomes, advice, found.beam, worse
+        )

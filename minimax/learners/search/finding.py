@@ -124,7 +124,8 @@ class Search:
             rows = walk.course.rows
 
             def cost(width: int) -> Cost:
-                return walk.scorer.cost(Size(self.rounds * width, width), rows, self.rounds * width * rows)
+                kept = width * len(paths.RANKINGS)
+                return walk.scorer.cost(Size(self.rounds * kept, kept), rows, self.rounds * kept * rows)
 
             if width is None:
                 width = max(

@@ -13,7 +13,7 @@ from minimax.errors import TooLarge, Undecided
 from minimax.formulas import Formula, Real, symbolic_sign
 from minimax.learners.a_star import AStar
 from minimax.learners.search.finding import Candidate, Found, Search
-from minimax.learners.search.worst import PROBE_WIDTH, Sequence, probe_grids, replay, worst_case
+from minimax.learners.search.worst import Probe, Sequence, replay, worst_case
 from minimax.numbers import PRECISION, Enclosure, Exact, Ratio, bounds_of, to_arb, to_number
 
 SETTLING_SECONDS = 60.0
@@ -71,15 +71,14 @@ def least(slacks: list[Exact | Enclosure]) -> Exact | Enclosure:
     return Exact(low) if low == high and any(slack == low for slack in slacks) else Enclosure.between(low, high)
 
 
-def judge(search: Search, bound: Bound, beam: int | None) -> Judgement:
+def judge(search: Search, bound: Bound, beam: int | None, probe: Probe) -> Judgement:
     if isinstance(search.learner, AStar) and beam is None and not search.goal.tracks:
         (sequence,) = worst_case(search).sequences
         slack = bound.slack(bounds_of(sequence.regret)[0])
         return Judgement(sequence) if breaks(slack) else Judgement(slack=slack)
     judgement = _weigh(search, bound, search.exhaustive() if beam is None else search.beam(beam))
-    for grid in probe_grids(search) if judgement.counterexample is None else ():
-        probed = _weigh(search, bound, search.beam(beam or PROBE_WIDTH, grid))
-        if probed.counterexample:
+    for _, found in probe.beams() if judgement.counterexample is None else ():
+        if (probed := _weigh(search, bound, found)).counterexample:
             return probed
     return judgement
 

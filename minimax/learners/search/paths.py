@@ -20,6 +20,7 @@ from minimax.solver.merging import Merger
 WORD = 62
 CHUNK = 2**17  # lanes × positions that a depth-first search holds at each depth
 BRANCHES = 64  # into which it is split for the threads
+RANKINGS = (1.0, 0.8)  # shares of the learner's rate; at the full rate alone, a narrow beam lets an expert drift away
 STARTERS = 2  # of a beam's positions, that try the ending in each of the last rounds
 
 
@@ -136,8 +137,8 @@ class Walk:
         return front
 
     def beam(self, width: int, meter: Meter) -> Front:
-        """Only the most promising paths go on. Late in the game, the best of them also set off on the ending in
-        which only the leader is right: that cashes in the regret that the ranking has counted on.
+        """The `width` most promising paths by each ranking go on. Late in the game, the best of them also set off on
+        the ending in which only the leader is right: that cashes in the regret that the ranking has counted on.
         """
         front, ending = self._first(counts_ties=False), self.course.ending
         runners, late = front.select(np.arange(0)), self._rounds - 8 * math.isqrt(self._rounds)
@@ -151,7 +152,11 @@ class Walk:
             if not (front := self._advanced(front, t)).layer.size:
                 break
             if t + 1 < self._rounds:
-                front = front.select(descending(self.scorer.promise(front.layer, front.scores))[:width])
+                ranked = [
+                    descending(self.scorer.promise(front.layer, front.scores, share))[:width] for share in RANKINGS
+                ]
+                in_turn = np.column_stack(ranked).reshape(-1)
+                front = front.select(in_turn[np.sort(np.unique(in_turn, return_index=True)[1])])
             meter.advance()
         return front.joined(runners)
 

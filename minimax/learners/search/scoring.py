@@ -60,14 +60,15 @@ class Scorer(ABC):
     def best_loss(self, layer: Layer) -> Array:
         return layer.lanes[-1] + self.behind(layer)
 
-    def promise(self, layer: Layer, scores: Array) -> Array:
+    def promise(self, layer: Layer, scores: Array, share: float) -> Array:
         """How a beam ranks positions: the loss so far, less a soft minimum of the experts' losses.
 
         Regret that is stored up in near-leaders counts already, which ranking by the regret so far would miss.
+        The minimum is as soft as the learner's weights at that `share` of its rate.
         """
         machine = self.machine
         gaps = (layer.lanes[: machine.lanes] / self.whole).astype(float).reshape(machine.groups, -1, layer.size)
-        eta = max(self.eta or math.sqrt(8 * math.log(len(gaps[0]) + 1) / machine.rounds), 1e-9)
+        eta = share * max(self.eta or math.sqrt(8 * math.log(len(gaps[0]) + 1) / machine.rounds), 1e-9)
         least = gaps.min(axis=1, keepdims=True)
         soft = least[:, 0] - np.log(np.exp((least - gaps) * eta).sum(axis=1)) / eta
         return scores.astype(float) / self.unit - soft.sum(axis=0)

@@ -19,6 +19,7 @@ from minimax.learners.a_star import AgainstAny, AStar
 from minimax.learners.playing import Match
 from minimax.learners.search.courses import Play
 from minimax.learners.search.finding import Found, Search
+from minimax.learners.users import LearnerFault
 from minimax.numbers import WIDEST, Enclosure, Exact, bounds_of, to_number
 from minimax.resources import Cost, Meter
 
@@ -118,27 +119,35 @@ def _of_a_star(search: Search) -> WorstCase:
     return WorstCase(sequence.regret, [sequence], ties, None)
 
 
-def probe_grids(search: Search) -> tuple[int, ...]:
-    """The paper's advice lies in [0, 1], so where no grid was asked for, finer ones are tried as well."""
-    experts = search.experts
-    wanted = isinstance(experts, Adversary) and experts.grid is None and not experts.menu and search.rounds > 0
-    return PROBE_GRIDS if wanted and search.learner.takes_any_advice else ()
-
-
-def probe(search: Search) -> tuple[int, Sequence] | None:
-    """The worst that a small beam finds on the finer grids, with its grid."""
-    single = Search(search.learner, search.experts, search.rounds, replace(search.goal, top=1), search.resources)
-    found = [
-        (grid, replay(single, single.beam(PROBE_WIDTH, grid).candidates[0].play())) for grid in probe_grids(search)
-    ]
-    return max(found, key=lambda pair: bounds_of(pair[1].regret)[0], default=None)
-
-
-def scope(search: Search, beam: int | None, probing: int | None = None) -> str:
-    """What was covered, probes included."""
+def scope(search: Search, beam: int | None, probe: "Probe") -> str:
+    """What was covered, in words."""
     covered = search.scope(beam)
-    if grids := probe_grids(search):
-        finer = " and ".join(f"1/{grid}" for grid in grids)
-        how = f"in multiples of {finer}, by a beam of width {probing or PROBE_WIDTH}"
-        return f"{covered}; other advice in [0, 1] was only probed, {how}"
-    return f"{covered}; other advice in [0, 1] was not searched" if isinstance(search.experts, Adversary) else covered
+    return f"{covered}; other advice in [0, 1] {probe.scope}" if isinstance(search.experts, Adversary) else covered
+
+
+class Probe:
+    """The paper's advice lies in [0, 1], so where no grid was asked for, a small beam tries finer ones as well."""
+
+    def __init__(self, search: Search, width: int | None = None) -> None:
+        experts = search.experts
+        wanted = isinstance(experts, Adversary) and experts.grid is None and not experts.menu and search.rounds > 0
+        self._grids = PROBE_GRIDS if wanted and search.learner.takes_any_advice else ()
+        self._search = Search(search.learner, experts, search.rounds, replace(search.goal, top=1), search.resources)
+        self._width, self.scope = width or PROBE_WIDTH, "was not searched"
+
+    def beams(self) -> list[tuple[int, Found]]:
+        """For each grid. A user's learner may be written for 0/1 advice alone; the scope then says that it failed."""
+        found = []
+        try:
+            for grid in self._grids:
+                found.append((grid, self._search.beam(self._width, grid)))
+                finer = " and ".join(f"1/{grid}" for grid, _ in found)
+                self.scope = f"was only probed, in multiples of {finer}, by a beam of width {self._width}"
+        except LearnerFault as fault:
+            self.scope += f"{', and no further' * bool(found)}, since the learner fails on it: {str(fault).rstrip('.')}"
+        return found
+
+    def worst(self) -> tuple[int, Sequence] | None:
+        """With its grid."""
+        best = max(self.beams(), key=lambda pair: pair[1].candidates[0].regret, default=None)
+        return best and (best[0], replay(self._search, best[1].candidates[0].play()))

@@ -1,0 +1,105 @@
+"""Tables over sets and horizons, and their limits."""
+
+import csv
+import io
+import random
+from fractions import Fraction
+
+import pytest
+import sympy
+from helpers import random_automaton
+
+import minimax
+from minimax import BadInput, TooLarge
+from minimax.solver import known, positions
+from minimax.solver.ranks import sweep
+
+
+def test_rows_go_by_set_and_then_by_horizon():
+    rows = minimax.table("any:2..3", "markov:1", rounds="8,3").rows
+    assert [(row.experts, row.rounds) for row in rows] == [
+        (e, r) for e in ("any:2", "any:3", "markov:1") for r in (3, 8)
+    ]
+    assert (rows[3].value, rows[5].value, rows[5].formula) == (
+        Fraction(383, 256),
+        Fraction(201, 128),
+        Fraction(399, 256),
+    )
+    assert minimax.table(["any:2..3", "markov:1"], rounds=iter([3, 8])).rows == rows
+
+
+@pytest.mark.parametrize("experts", ["markov:1", "markov:2", "shifting:2", "a.json"])
+def test_one_sweep_gives_what_separate_solves_do(experts, routes, save, monkeypatch):
+    save("a.json", {"experts": [random_automaton(random.Random(seed), 2, 2) for seed in range(3)]})
+    sweeps, restarted = [], positions.restarted
+    monkeypatch.setattr(positions, "restarted", lambda *arguments: sweeps.append(1) or restarted(*arguments))
+    rows = minimax.table(experts, rounds="0..20,23").rows
+    assert len(sweeps) == 1
+    assert [(row.value, row.formula) for row in rows] == [
+        (one.value, one.formula) for one in (minimax.solve(experts, row.rounds) for row in rows)
+    ]
+
+
+def test_a_table_that_is_too_large_is_refused_before_any_of_it_starts(monkeypatch):
+    monkeypatch.setattr(sweep, "layers", pytest.fail)
+    with pytest.raises(TooLarge) as refusal:
+        minimax.table("any:3", "any:9", rounds="1..500", max_memory="8GB")
+    assert 50 < refusal.value.largest < 120
+    with pytest.raises(TooLarge, match="--budget"):
+        minimax.table("any:9", budget=900)
+
+
+@pytest.mark.parametrize(
+    ("count", "rounds", "options"), [(2, 30, {}), (3, 24, {}), (3, 700, {"tolerance": 1e-9}), (4, 90, {}), (5, 60, {})]
+)
+def test_limits_hold_the_published_constants(count, rounds, options):
+    (limit,) = minimax.table(f"any:{count}", rounds=rounds, limit=True, **options).limits
+    assert limit.value.low < float(limit.published) < limit.value.high < limit.value.low + Fraction(1, 1000)
+
+
+def test_the_limit_of_a_simulatable_set():
+    (limit,) = minimax.table("periodic:3", "random:2", rounds=100, limit=True).limits
+    assert limit.value.low < float(sympy.sqrt(3 / (2 * sympy.pi))) < limit.value.high
+
+
+@pytest.mark.parametrize("rounds", [200, 201])
+def test_covers_closed_form_and_expansion(rounds):
+    (limit,) = minimax.table("constant", rounds=30, limit=True).limits
+    (symbol,), value = limit.closed_form.free_symbols, minimax.solve("constant", rounds).value
+    assert limit.closed_form.subs(symbol, rounds) == value
+    assert abs((limit.expansion.subs(symbol, rounds) - value).evalf(30)) < 1e-9
+    assert abs((known.cover_expansion(8).subs(symbol, rounds) - value).evalf(30)) < 1e-17
+
+
+def test_over_the_root():
+    square, other = minimax.table("any:3", rounds="4,5", over_sqrt=True).rows
+    assert square.over_sqrt == Fraction(17, 32)
+    assert other.over_sqrt.low**2 < other.value**2 / 5 < other.over_sqrt.high**2
+
+
+def test_it_is_laid_out_as_people_print_it():
+    result = minimax.table("any:2..3", rounds="7,8")
+    rows = [row[:4] for row in csv.reader(io.StringIO(minimax.render(result, "csv")))]
+    assert rows == [
+        ["rounds", "any:2", "any:3", "kind"],
+        ["7", "35/32", "177/128", "exact"],
+        ["8", "35/32", "383/256", "exact"],
+    ]
+    assert "8,1.09,1.50,exact" in minimax.render(result, "csv", digits=2)
+    assert r"8 & $35/32$ & $383/256$ \\" in minimax.render(result, "latex", fractions=True)
+    assert "/" not in minimax.render(result, "markdown", digits=3)
+
+
+@pytest.mark.parametrize(
+    ("experts", "options", "words"),
+    [
+        ("any:3", {}, "-l"),
+        ("any:3", {"rounds": 3, "budget": 1}, "Keep one"),
+        ("markov:1", {"budget": 1}, "any:N"),
+        ("any:3", {"rounds": 9, "limit": True}, "24"),
+        ("random:3", {"rounds": 30, "limit": True}, "for ever"),
+    ],
+)
+def test_bad_input(experts, options, words):
+    with pytest.raises(BadInput, match=words):
+        minimax.table(experts, **options)
