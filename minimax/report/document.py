@@ -77,4 +77,6 @@ def legend(document: Document, style: Style) -> list[str]:
     kinds = {kind for column in [*document.facts, *document.table] for kind in column.kinds}
     if not kinds or (style.fractions and kinds == {"exact"}):
         return []
-    return ["Decimals are correctly rounded" + "; an enclosure shows only proved digits" * ("enclosure" in kinds) + "."]
+    enclosures = "; an enclosure shows only proved digits" * ("enclosure" in kinds)
+    estimates = " An estimate's digits and interval are not proved." * ("estimate" in kinds)
+    return [f"Decimals are correctly rounded{enclosures}.{estimates}"]

@@ -34,7 +34,7 @@ def _label(node: dict[str, Any], splits: bool) -> tuple[str, str]:
     """The upper line and the lower."""
     if splits:
         return _text(node["losses"]), _short(node["value"])
-    return _short(node["prediction"]) if "prediction" in node else "", _short(node["value"])
+    return f"ψ = {_short(node['prediction'])}" if "prediction" in node else "", f"W = {_short(node['value'])}"
 
 
 def _is_against_any(graph: Any) -> bool:
@@ -107,9 +107,13 @@ def picture(result: Graphed) -> Figure:
         )
     places = _places(graph)
     top = max(y for _, y in places.values()) + 0.7
-    joint = " | " if top > 9 else "\n"  # a tall graph gets one line a position
+    joint = "  " if top > 9 else "\n"  # a tall graph gets one line a position
     height = max(5.4, top * (0.44 if top > 9 else 0.95) + 1.6)
-    figure = Figure(figsize=(max(9.6, 1.45 * (result.rounds + 1), height * 0.9), height), dpi=130, layout="constrained")
+    figure = Figure(
+        figsize=(max(9.6, (1.9 if top > 9 else 1.45) * (result.rounds + 1), height * 0.9), height),
+        dpi=130,
+        layout="constrained",
+    )
     figure.suptitle(as_text(_title(result)), fontsize=15)
     panel = figure.subplots()
     for outcome, (colour, style) in enumerate([(GREY, "dashed"), (BLUE, "solid")]):
@@ -143,7 +147,9 @@ def picture(result: Graphed) -> Figure:
     panel.spines[["top", "right", "left"]].set_visible(False)
     names = ("leader's side right", "leader's side wrong") if splits else ("outcome 1", "outcome 0")
     keys = [
-        Patch(facecolor=PLAIN, edgecolor=GREY, label="gaps, regret to come" if splits else "A*'s prediction, value"),
+        Patch(
+            facecolor=PLAIN, edgecolor=GREY, label="gaps, regret to come" if splits else "A*'s prediction ψ, value W"
+        ),
         Line2D([], [], color=BLUE, label=names[0]),
         Line2D([], [], color=GREY, linestyle="dashed", label=names[1]),
     ]

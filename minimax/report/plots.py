@@ -46,7 +46,7 @@ def panels(title: str, count: int = 1) -> tuple[Figure, list[Axes]]:
     for panel in axes:
         panel.grid(alpha=0.25)
         panel.spines[["top", "right"]].set_visible(False)
-        panel.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        panel.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     return figure, axes
 
 
@@ -83,7 +83,7 @@ def by_rounds(panel: Axes, rounds: Sequence[int], name: str = "regret") -> None:
         panel.minorticks_off()
         panel.xaxis.set_major_formatter(ScalarFormatter())
         panel.yaxis.set_major_formatter("{x:g}")
-    panel.legend(frameon=False)
+    panel.legend(frameon=False, loc="upper left", fontsize="small")
 
 
 def _value_and_formula(panel: Axes, rows: Sequence[Any], *, forced: bool) -> None:
@@ -105,7 +105,7 @@ def _(result: Compared) -> Figure:
         panel,
         rounds,
         [row.cover for row in rows],
-        f"{COVER}, the asymptote for two constant experts",
+        f"{COVER}, Cover's asymptote",
         "black",
         linestyle=":",
     )

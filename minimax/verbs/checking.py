@@ -103,7 +103,7 @@ def check(
         formula=parsed.text,
         learner=name,
         verdict=verdict,
-        scope=f"{call.name} at {_spans(sorted({row.rounds for row in rows}))} rounds: {judge.scope()}",
+        scope=f"{call.name} at ℓ = {_spans(sorted({row.rounds for row in rows}))}: {judge.scope()}",
         counterexample=counterexample,
         slack=least(list(slacks.values())) if slacks else None,
         tightest=min(slacks, key=lambda row: bounds_of(slacks[row])[1], default=None),

@@ -1,0 +1,288 @@
+"""Time minimax beside the baselines, on neighbouring shapes, at the edge of its reach, and at start-up.
+
+    .venv/bin/python scripts/benchmark.py [SECTION ...]
+
+The baselines need g++ and GMP (Debian: g++ libgmp-dev). Every call runs in a process of its own, which gives its peak
+memory. Short calls are run once to load their kernels, and the best of three more runs is taken.
+"""
+
+import argparse
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from fractions import Fraction
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import minimax
+
+BASELINES = Path(__file__).resolve().parent / "baselines"
+SHORT = 5.0  # seconds
+
+Job = Callable[[], Any]
+Rows = Iterator[list[object]]
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: int
+    answer: Any
+
+
+def _run(job: Job) -> Timing:
+    def once() -> tuple[float, Any]:
+        started = time.perf_counter()
+        result = job()
+        last = result.rows[-1] if hasattr(result, "rows") else result
+        return time.perf_counter() - started, last.regret if hasattr(last, "regret") else last.value
+
+    seconds, answer = once()
+    if seconds < 4 * SHORT:  # the first run may have compiled
+        seconds = min(seconds, once()[0])
+    if seconds < SHORT:
+        seconds = min(seconds, once()[0], once()[0])
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Timing(seconds, round(peak / 1e6), answer)
+
+
+def timed(*jobs: Job) -> list[Timing]:
+    """All at once."""
+    with ProcessPoolExecutor(len(jobs), get_context("spawn")) as pool:
+        return list(pool.map(_run, jobs))
+
+
+def wall(command: list[str], runs: int = 1) -> tuple[float, str]:
+    """The least wall time of a command, and the last line that it printed."""
+    environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    times = []
+    for _ in range(runs):
+        started = time.perf_counter()
+        printed = subprocess.run(command, check=True, capture_output=True, text=True, env=environment).stdout
+        times.append(time.perf_counter() - started)
+    return min(times), printed.strip().rpartition("\n")[2]
+
+
+def words(folder: Path, count: int, rounds: int) -> str:
+    bits = np.random.default_rng(count).integers(2, size=(count, rounds))
+    (path := folder / f"words_{count}x{rounds}.txt").write_text(
+        "".join("".join(map(str, word)) + "\n" for word in bits)
+    )
+    return str(path)
+
+
+def forecasts(count: int, rounds: int, steps: int | None = None) -> np.ndarray:
+    """Uniform advice: in steps of 1/steps, or with all the digits of a float."""
+    advice = np.random.default_rng(count).random((rounds, count))
+    return advice if steps is None else (advice * steps).round() / steps
+
+
+def baselines(folder: Path, options: argparse.Namespace) -> Rows:
+    def built(name: str) -> str:
+        flags = ["-O3", "-march=native", "-std=c++17", "-lgmpxx", "-lgmp", "-o", str(folder / name)]
+        try:
+            subprocess.run(["g++", str(BASELINES / f"{name}.cpp"), *flags], check=True)
+        except (OSError, subprocess.CalledProcessError):
+            sys.exit("The baselines need g++ and GMP (Debian: g++ libgmp-dev).")
+        return str(folder / name)
+
+    many, few = options.words or (words(folder, 64, 32), words(folder, 4, 240))
+    any_experts = built("any_experts")
+    cases = [
+        (f"solve {Path(many).name}", partial(minimax.solve, many), [built("static_many"), many], 30),
+        (f"solve {Path(few).name}", partial(minimax.solve, few), [built("static_few"), few], 100),
+        ("solve markov:1 -l 600", partial(minimax.solve, "markov:1", 600), [built("markov1"), "600"], 40),
+        *(
+            (
+                f"table any:{n} -l 1..{h}",
+                partial(minimax.table, f"any:{n}", rounds=f"1..{h}"),
+                [any_experts, str(n), str(h)],
+                target,
+            )
+            for n, h, target in ((4, 300, 20), (5, 120, 30), (6, 58, 60), (8, 34, 150))
+        ),
+        (
+            "worst p any:3,grid=1 -l 50",
+            partial(minimax.worst, "p", "any:3,grid=1", 50),
+            [sys.executable, str(BASELINES / "worst_p.py"), "3", "50"],
+            100,
+        ),
+    ]
+    yield ["work", "baseline", "its seconds", "our seconds", "ratio", "target", "peak MB"]
+    for name, job, command, target in cases:
+        (seconds, printed), (ours,) = wall(command), timed(job)
+        exact = isinstance(ours.answer, Fraction)
+        if not (ours.answer == Fraction(printed) if exact else abs(float(ours.answer) - float(printed)) < 1e-9):
+            sys.exit(f"{name}: the baseline gives {printed}, and minimax {ours.answer}.")
+        baseline = Path(command[0] if exact else command[1]).name
+        yield [
+            f"`{name}`",
+            baseline,
+            f"{seconds:.1f}",
+            f"{ours.seconds:.3f}",
+            f"{seconds / ours.seconds:.0f}×",
+            f"{target}×",
+            ours.megabytes,
+        ]
+
+
+def _table(cases: list[tuple[str, Job]]) -> Rows:
+    yield ["work", "seconds", "peak MB"]
+    for name, job in cases:
+        (ours,) = timed(job)
+        yield [name, f"{ours.seconds:.3g}", ours.megabytes]
+
+
+def always_zero(history: tuple[int, ...]) -> int:
+    return 0
+
+
+def majority(history: tuple[int, ...]) -> int:
+    return int(2 * sum(history) > len(history))
+
+
+def laplace(history: tuple[int, ...]) -> float:
+    return (sum(history) + 1) / (len(history) + 2)
+
+
+def neighbours(folder: Path, options: argparse.Namespace) -> Rows:
+    def automaton(*says: str) -> dict[str, Any]:
+        return {
+            "start": 0,
+            "states": {
+                state: {"say": say, "next": [0, min(state + 1, len(says) - 1)]} for state, say in enumerate(says)
+            },
+        }
+
+    (automata := folder / "automata.json").write_text(
+        json.dumps({"experts": [automaton("1/4"), automaton("1", "0"), automaton("0", "1/2", "1")]})
+    )
+    solve = minimax.solve
+    return _table(
+        [
+            *((f"`random:{n}`, 32 rounds", partial(solve, f"random:{n}", 32)) for n in (8, 16, 512, 4096)),
+            ("`random:6`, 150 rounds", partial(solve, "random:6", 150)),
+            ("3 experts in per cents, 100 rounds", partial(solve, forecasts(3, 100, 100))),
+            ("8 experts in per cents, 32 rounds", partial(solve, forecasts(8, 32, 100))),
+            ("8 experts in floats, 32 rounds", partial(solve, forecasts(8, 32))),
+            ("2 experts in floats, 44 rounds", partial(solve, forecasts(2, 44))),
+            ("4,096 experts in floats, 20 rounds", partial(solve, forecasts(4096, 20))),
+            ("`markov:2`, 100 rounds", partial(solve, "markov:2", 100)),
+            ("`shifting:1`, 200 rounds", partial(solve, "shifting:1", 200)),
+            ("3 automata, 200 rounds", partial(solve, automata, 200)),
+            ("3 Python functions, 18 rounds", partial(solve, [always_zero, majority, laplace], 18)),
+            ("`table markov:1 -l 1..400`", partial(minimax.table, "markov:1", rounds="1..400")),
+        ]
+    )
+
+
+def reach(folder: Path, options: argparse.Namespace) -> Rows:
+    solve = minimax.solve
+    return _table(
+        [
+            *(
+                (f"`solve {e} -l {h}`", partial(solve, e, h))
+                for e, h in (("constant", 10**6), ("markov:1", 2000), ("markov:2", 180), ("random:64", 42))
+            ),
+            ("`solve`, 8 experts in floats, 38 rounds", partial(solve, forecasts(8, 38))),
+        ]
+    )
+
+
+def _play_long(rounds: int) -> Any:
+    outcomes = np.random.default_rng(0).integers(2, size=rounds)
+    return minimax.play("p", forecasts(10, rounds, 1000), outcomes=outcomes)
+
+
+def searches(folder: Path, options: argparse.Namespace) -> Rows:
+    games = (("constant", 20000), ("any:2,grid=1", 3000), ("any:3,grid=1", 400), ("any:4,grid=1", 140))
+    cases: list[tuple[str, Job]] = [(f"`worst p {e} -l {h}`", partial(minimax.worst, "p", e, h)) for e, h in games]
+    return _table([*cases, *((f"`play p`, 10 experts, {h:,} rounds", partial(_play_long, h)) for h in (10**5, 10**6))])
+
+
+def in_floats(advice: tuple[Any, ...], losses: tuple[Any, ...], t: int, rounds: int) -> float:
+    weights = [np.exp(-loss / rounds**0.5) for loss in losses]
+    return float(np.dot(weights, advice) / np.sum(weights))
+
+
+def in_plain_floats(advice: tuple[Any, ...], losses: tuple[Any, ...], t: int, rounds: int) -> float:
+    weights = [0.75**loss for loss in losses]
+    return sum(weight * said for weight, said in zip(weights, advice, strict=True)) / sum(weights)
+
+
+def in_fractions(advice: tuple[Any, ...], losses: tuple[Any, ...], t: int, rounds: int) -> Fraction:
+    weights = [Fraction(1, 2**loss) for loss in losses]
+    return sum(weight * said for weight, said in zip(weights, advice, strict=True)) / sum(weights)
+
+
+def learners(folder: Path, options: argparse.Namespace) -> Rows:
+    yield ["learner, against `any:3,grid=1` at 24 rounds", "calls", "µs a call", "µs of search a call"]
+    for function in (in_plain_floats, in_floats, in_fractions):
+        inputs: list[tuple[Any, ...]] = []
+        minimax.worst(
+            lambda *given, inputs=inputs, function=function: inputs.append(given) or function(*given),
+            "any:3,grid=1",
+            24,
+        )
+        started = time.perf_counter()
+        for given in inputs:
+            function(*given)
+        calls = time.perf_counter() - started
+        (whole,) = timed(partial(minimax.worst, function, "any:3,grid=1", 24))
+        yield [
+            f"`{function.__name__}`",
+            f"{len(inputs):,}",
+            *(f"{1e6 * part / len(inputs):.1f}" for part in (calls, whole.seconds - calls)),
+        ]
+
+
+def threads(folder: Path, options: argparse.Namespace) -> Rows:
+    job = partial(minimax.solve, "any:5", 200)
+    (one,), (two,) = timed(partial(job, threads=1)), timed(partial(job, threads=2))
+    apart = np.mean([timing.seconds for timing in timed(*[partial(job, threads=1)] * 2)])
+    yield ["`solve any:5 -l 200`", "seconds", "gain", "peak MB"]
+    yield ["one thread", f"{one.seconds:.2f}", "", one.megabytes]
+    yield ["two threads", f"{two.seconds:.2f}", f"{one.seconds / two.seconds:.2f}×", two.megabytes]
+    yield ["two processes, a game each", f"{apart:.2f}", f"{2 * one.seconds / apart:.2f}×", ""]
+
+
+def start(folder: Path, options: argparse.Namespace) -> Rows:
+    yield ["command", "seconds"]
+    for module in ("click", "numba"):
+        yield [f'`python -c "import {module}"`', f"{wall([sys.executable, '-c', f'import {module}'], 9)[0]:.2f}"]
+    for line in ("--help", "solve markov:1 -l 8", "solve any:4 -l 20", f"solve {words(folder, 20, 13)}", "compare"):
+        seconds, _ = wall([str(Path(sys.executable).with_name("minimax")), *line.split()], 9)
+        yield [f"`minimax {line.replace(f'{folder}{os.sep}', '')}`", f"{seconds:.2f}"]
+
+
+SECTIONS = {section.__name__: section for section in (baselines, neighbours, reach, searches, learners, threads, start)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    parser.add_argument("--words", nargs=2, metavar=("MANY", "FEW"), help="word files for the first two baselines")
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(unknown)}")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in options.sections or SECTIONS:
+            print(f"\n{name}\n")
+            for place, row in enumerate(SECTIONS[name](Path(folder), options)):
+                print(
+                    "| " + " | ".join(map(str, row)) + " |" + ("\n" + "|---" * len(row) + "|") * (place == 0),
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main()
