@@ -11,8 +11,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from minimax import paper
     from minimax.errors import BadInput, MinimaxError, TooLarge, Undecided
-    from minimax.numbers import Enclosure, Estimate, Exact
+    from minimax.numbers import Enclosure, Estimate, Exact, Infinite
+    from minimax.paper import audit
     from minimax.report.rendering import plot, render
     from minimax.verbs.breaking import worst
     from minimax.verbs.checking import check
@@ -30,13 +32,16 @@ __all__ = [
     "Enclosure",
     "Estimate",
     "Exact",
+    "Infinite",
     "MinimaxError",
     "TooLarge",
     "Undecided",
+    "audit",
     "check",
     "compare",
     "graph",
     "learner",
+    "paper",
     "play",
     "plot",
     "render",
@@ -47,7 +52,8 @@ __all__ = [
 
 _HOMES = {
     **dict.fromkeys(["BadInput", "MinimaxError", "TooLarge", "Undecided"], "errors"),
-    **dict.fromkeys(["Enclosure", "Estimate", "Exact"], "numbers"),
+    **dict.fromkeys(["Enclosure", "Estimate", "Exact", "Infinite"], "numbers"),
+    "audit": "paper",
     "check": "verbs.checking",
     "compare": "verbs.comparing",
     "graph": "verbs.graphing",
@@ -62,6 +68,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "paper":
+        return import_module("minimax.paper")
     if name not in _HOMES:
         raise AttributeError(f"module 'minimax' has no attribute {name!r}")
     return getattr(import_module(f"minimax.{_HOMES[name]}"), name)

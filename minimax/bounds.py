@@ -26,3 +26,14 @@ def theorem_6(count: int, rounds: int) -> arb:
 def cover(rounds: int) -> arb:
     """√(ℓ/2π): the asymptote of the value for two constant experts."""
     return (rounds / (2 * arb.pi())).sqrt()
+
+
+def theorem_15(count: int, best_loss: arb) -> arb:
+    """√L·(√(ln N) + 1) + 3√(ln N) + log₂ N: the mean regret of P^H."""
+    root = arb(count).log().sqrt()
+    return best_loss.sqrt() * (root + 1) + 3 * root + arb(count).log_base(2)
+
+
+def theorem_16(error: arb, entropy: arb, size: int) -> arb:
+    """√(error/m)·(√V + 1) + (V/ln 2 + 3√V)/m, before the overfit is taken off; V is the mean of ln |H restricted|."""
+    return (error / size).sqrt() * (entropy.sqrt() + 1) + (entropy / arb.const_log2() + 3 * entropy.sqrt()) / size

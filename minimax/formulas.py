@@ -12,21 +12,30 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
 
 from minimax import bounds
 from minimax.errors import BadInput, Undecided, quote, unknown
-from minimax.numbers import PRECISION, Ratio, parse, ratio, to_arb
+from minimax.numbers import PRECISION, Ratio, parse, ratio, to_arb, to_number
+
+
+class Logarithm(NamedTuple):
+    """ln of a positive rational: a log loss, known exactly."""
+
+    of: fmpq
+
 
 Real: TypeAlias = Ratio | arb
-Values: TypeAlias = Mapping[str, Ratio]
+Known: TypeAlias = Ratio | Logarithm
+Values: TypeAlias = Mapping[str, Known]
 
 MOST_CHARACTERS = 1000
 MOST_DIGITS = 10**4
 MOST_BITS = math.ceil(MOST_DIGITS * math.log2(10))
 MOST_DEPTH = 250
+SPARE_BITS = 24  # of the precision that a result may lose
 PRECISIONS = (PRECISION, 2**10, 2**13, 2**16)
 
 ARITIES = dict.fromkeys(["sqrt", "ln", "log", "log2", "exp", "floor", "ceil", "g"], 1) | {"binomial": 2}
@@ -92,16 +101,23 @@ class Formula:
             self._admit(child, depth + 1)
 
     def value(self, values: Values) -> Real:
-        """A rational where the arithmetic stayed rational; else a ball, at the current precision or better."""
+        """A rational where the arithmetic stayed rational; else a ball whose width is far below 1e-9, however large
+        it is and however much its terms cancel.
+        """
+        narrow, result = arb(2) ** (SPARE_BITS - ctx.prec), None
         for bits in (ctx.prec, *(bits for bits in PRECISIONS if bits > ctx.prec)):
             try:
                 with ctx.workprec(bits):
-                    return self._evaluate(self._tree, values)
+                    result = self._evaluate(self._tree, values)
+                if not isinstance(result, arb) or result.rad() < narrow:
+                    return result
             except _Imprecise:
                 continue
             except (ZeroDivisionError, Undefined):
                 break
-        point = ", ".join(f"{name} = {quote(values[name])}" for name in sorted(self.variables))
+        if result is not None:
+            raise BadInput(f"The formula {quote(self.text)} is too large: its terms cancel over too many digits.")
+        point = ", ".join(f"{name} = {quote(to_number(real(values[name])))}" for name in sorted(self.variables))
         raise Undefined(f"The formula {quote(self.text)} is undefined{f' at {point}' if point else ''}.")
 
     def is_defined(self, values: Values) -> bool:
@@ -115,7 +131,7 @@ class Formula:
         if node in self._literals:
             return self._literals[node]
         if isinstance(node, ast.Name):
-            return CONSTANTS[node.id]() if node.id in CONSTANTS else values[node.id]
+            return CONSTANTS[node.id]() if node.id in CONSTANTS else real(values[node.id])
         name, children = _operation(node)
         arguments = [self._evaluate(child, values) for child in children]
         try:
@@ -151,18 +167,26 @@ class Formula:
         function = special.get(name) or getattr(operator, name, None) or getattr(sympy, name)
         return function(*(self._symbolic(child, values) for child in children))
 
-    def compare(self, values: Values, number: Ratio) -> int:
+    def compare(self, values: Values, number: Known) -> int:
         """The sign of the formula minus `number`."""
         return sign(
-            lambda: _apply("sub", [self.value(values), number]),
+            lambda: _apply("sub", [self.value(values), real(number)]),
             lambda: self.symbolic(values) - to_sympy(number),
             f"{quote(self.text)} equals {quote(number)}",
         )
 
 
-def to_sympy(number: Ratio | fmpq) -> Any:
+def real(number: Known) -> Real:
+    if isinstance(number, Logarithm):
+        return 0 if number.of == 1 else arb(number.of).log()
+    return number
+
+
+def to_sympy(number: Known | fmpq) -> Any:
     import sympy
 
+    if isinstance(number, Logarithm):
+        return sympy.log(to_sympy(number.of))
     return sympy.Rational(int(number.numerator), int(number.denominator))
 
 

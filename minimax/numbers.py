@@ -148,7 +148,27 @@ class Estimate:
         return rf"$\approx {decimal(self.value, 12)}\ \text{{(estimate)}}$"
 
 
-Number: TypeAlias = Exact | Enclosure | Estimate
+@dataclass(frozen=True, repr=False)
+class Infinite:
+    """The log loss of giving chance 0 to what happens."""
+
+    negative: bool = False
+    kind = "exact"
+
+    def __float__(self) -> float:
+        return -math.inf if self.negative else math.inf
+
+    def __str__(self) -> str:
+        return str(float(self))
+
+    __repr__ = __str__
+
+    def _repr_latex_(self) -> str:
+        return rf"${'-' * self.negative}\infty$"
+
+
+Proved: TypeAlias = Exact | Enclosure | Infinite
+Number: TypeAlias = Exact | Enclosure | Estimate | Infinite
 
 
 def to_fmpq(number: Ratio | fmpz | fmpq) -> fmpq:
@@ -165,8 +185,15 @@ def to_number(number: Ratio | fmpq | arb) -> Exact | Enclosure:
     return Exact.of(number) if isinstance(number, fmpq) else Exact(number)
 
 
-def bounds_of(number: Exact | Enclosure) -> tuple[Exact, Exact]:
-    return (number, number) if isinstance(number, Exact) else (number.low, number.high)
+def to_real(number: Exact | Enclosure) -> Any:
+    """For further arithmetic: a rational, or a ball at the current precision."""
+    return to_fmpq(number) if isinstance(number, Exact) else to_arb(number.low).union(to_arb(number.high))
+
+
+def bounds_of(number: Proved) -> tuple[Any, Any]:
+    if isinstance(number, Enclosure):
+        return number.low, number.high
+    return (number, number) if isinstance(number, Exact) else (float(number), float(number))
 
 
 def dyadic(point: arb) -> fmpq:

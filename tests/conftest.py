@@ -31,6 +31,7 @@ def save(tmp_path, monkeypatch):
 def command(save):
     def run(*arguments):
         done = CliRunner().invoke(app, list(arguments), catch_exceptions=False)
+        assert "Traceback" not in done.stderr, done.stderr
         return SimpleNamespace(status=done.exit_code, out=done.stdout, err=done.stderr)
 
     return run

@@ -44,6 +44,7 @@ def test_a_bound_in_the_best_loss_just_holds_and_just_fails(learner, game):
         ("(l+1)/4", "any:2,grid=1", "1..12", {"learner": "leader"}),
         ("sqrt(l)/2", "constant", "1..9", {"learner": "a-star"}),
         ("1/2", "any:2", 1, {"learner": "hedge"}),
+        ("l - L", "any:2", 30, {"learner": "hedge"}),
         ("1/2 + 1/(1+e)", "constant", 2, {"learner": "hedge:eta=1", "budget": 0}),
         ("sqrt(K*ln(N)) + log2(N)/2", "any:2..4:2,grid=1", "1..4", {"learner": "p:budget=0", "budget": 0}),
         ("log2(N)/2", "any:4,grid=1", "2..3", {"learner": "p:beta=0,rule=vovk", "budget": 0}),
@@ -53,6 +54,18 @@ def test_equality_holds(formula, experts, rounds, options):
     checked = minimax.check(formula, experts, rounds=rounds, **options)
     assert checked.verdict == "holds"
     assert checked.slack == 0
+
+
+@pytest.mark.parametrize("learner", ["hedge", "leader"])
+def test_formulas_that_cancel_or_are_huge(learner):
+    refuted = minimax.check("3 - L*1e50*(exp(1e-50) - 1)", "any:2", rounds=4, learner=learner)
+    assert (refuted.verdict, refuted.counterexample.bound.width < 1e-30) == ("refuted", True)
+    huge = minimax.check("exp(100*l) + L", "any:2", rounds=9, learner=learner)
+    assert (huge.verdict, huge.slack.width < 1e-9) == ("holds", True)
+
+
+def test_a_menu_is_not_called_the_value():
+    assert "minimax" not in minimax.render(minimax.check("sqrt(l)/2", "any:3,split=3", rounds="1..9"))
 
 
 def test_the_shortest_counterexample_across_sets(save):

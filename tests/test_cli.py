@@ -33,6 +33,15 @@ CALLS = [
     ["worst", "p", "constant", "-l", "0"],
     ["check", "l^2*min(1,2)", "t.csv", "any:2", "-l", "1..2"],
     ["graph", "t.csv", "-o", "g.dot"],
+    ["compare", "t.csv", "--loss", "log"],
+    ["table", "t.csv", "markov:1", "-l", "0..2", "--loss", "log"],
+    ["solve", "t.csv", "--loss", "log"],
+    ["worst", "leader", "constant:1,0.5", "-l", "3", "--loss", "log"],
+    ["check", "9", "constant:1,0.5", "-l", "1..3", "--learner", "bayes", "--loss", "log"],
+    ["play", "nml", "constant", "--outcomes", "010", "--loss", "log"],
+    ["solve", "markov:1", "-l", "5", "--samples", "100"],
+    ["play", "a-star:samples=50", "t.csv", "--outcomes", "01"],
+    ["paper", "Lemma 4", "Theorem 1", "Lemma 8"],
 ]
 
 
@@ -59,7 +68,7 @@ def test_json_of_compare_encloses_the_bounds(command):
 @pytest.mark.parametrize("call", CALLS)
 def test_no_bare_float_leaves_in_json(call, command, save):
     save("t.csv", HOSTILE)
-    assert json.loads(command(*call, "--format", "json").out, parse_float=pytest.fail)["experts"]
+    assert json.loads(command(*call, "--format", "json").out, parse_float=pytest.fail)["version"]
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "latex", "csv"])
@@ -67,7 +76,11 @@ def test_no_bare_float_leaves_in_json(call, command, save):
 def test_every_format_names_the_kind_and_keeps_text_inert(call, format, command, save):
     save("t.csv", HOSTILE)
     done = command(*call, "--format", format)
-    assert (done.status, "exact" in done.out or "enclosure" in done.out, "\x1b" in done.out) == (0, True, False)
+    assert (done.status, any(kind in done.out for kind in ("exact", "enclosure", "estimate")), "\x1b" in done.out) == (
+        0,
+        True,
+        False,
+    )
     if format == "latex":
         assert "\\input" not in done.out
     if format == "markdown":
@@ -113,7 +126,7 @@ def test_plots(call, command, save):
 def test_a_plot_draws_the_results_numbers():
     result = minimax.compare("markov:1", "8,9")
     drawn = {line.get_label(): list(line.get_ydata()) for line in minimax.plot(result).axes[0].lines}
-    assert drawn["minimax value (A*)"] == [float(row.value) for row in result.rows]
+    assert drawn["minimax value"] == [float(row.value) for row in result.rows]
     assert len(drawn) == 5
 
 

@@ -17,7 +17,7 @@ from minimax.experts.loading import load
 from minimax.experts.tables import TableOptions
 from minimax.numbers import Exact
 from minimax.resources import Resources
-from minimax.solver import choosing, cube, cube_kernels, halves, halves_kernels, merging, vectors
+from minimax.solver import choosing, cube, cube_kernels, halves, halves_kernels, merging, sample_kernels, vectors
 from minimax.solver.ranks import kernels as rank_kernels
 from minimax.solver.static_game import StaticGame
 
@@ -214,7 +214,7 @@ def test_the_golay_code_from_its_coset_weights():
     assert result.engine == "cube"
 
 
-@pytest.mark.parametrize("kernels", [cube_kernels, halves_kernels, rank_kernels])
+@pytest.mark.parametrize("kernels", [cube_kernels, halves_kernels, rank_kernels, sample_kernels])
 def test_kernels_name_the_vectors_they_were_written_for(kernels):
     """On failure, put the new digest in that file, which makes numba compile it again."""
     assert hashlib.sha256(Path(vectors.__file__).read_text("utf-8").encode()).hexdigest()[:12] == kernels.VECTORS

@@ -5,7 +5,7 @@ import sys
 import click
 
 from minimax import __version__
-from minimax.cli import check, compare, graph, play, solve, table, worst
+from minimax.cli import check, compare, graph, paper, play, solve, table, worst
 
 EXAMPLES = """\b
 Examples:
@@ -22,7 +22,7 @@ Exit status: 0 done, 1 refuted, 2 bad input, 3 too large, 4 undecided, 130 inter
 
 
 @click.group(
-    commands=[compare.compare, solve.solve, table.table, play.play, worst.worst, check.check, graph.graph],
+    commands=[compare.compare, solve.solve, table.table, play.play, worst.worst, check.check, graph.graph, paper.paper],
     epilog=EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )

@@ -19,11 +19,16 @@ Examples:
 @command(epilog=EXAMPLES)
 @argument("experts", default="constant")
 @option("-l", "--rounds", metavar="RANGE", help=f"{RANGE_HELP} By default 1, 2, 5, ... 1000, while rows take seconds.")
-@option("--learner", metavar="SPEC", multiple=True, default=["p"], help="May be given several times; p by default.")
+@option(
+    "--learner",
+    metavar="SPEC",
+    multiple=True,
+    help="May be given several times; by default p, or under log loss bayes.",
+)
 @shared_options
-def compare(experts: str, **options: Any) -> None:
+def compare(experts: str, learner: tuple[str, ...], **options: Any) -> None:
     """The minimax value beside P's worst case and the bounds.
 
     Without EXPERTS, it is Cover's game.
     """
-    run("compare", experts, **options)
+    run("compare", experts, learner=learner or None, **options)

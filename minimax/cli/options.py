@@ -20,22 +20,27 @@ Experts:
 """
 LEARNERS_HELP = """\b
 Learners:
-  a-star                       the minimax learner
+  a-star, a-star:samples=K     the minimax learner; its predictions estimated
   p, p:printed                 algorithm P, tuned by Theorem 6: repaired, and as printed
   p:beta=FORMULA, p:budget=K   a given beta; Theorem 5's
   p-star:a=1,c=2.618,first=0   P, restarted as the best loss grows
+  p-holdout, p-holdout:r=1/2   P tuned on all the other outcomes
+  nml, bayes                   for --loss log
   hedge:eta=FORMULA, leader    exponential weights; the mean of the tied leaders
   FILE.py:NAME                 your function (advice, losses, t, rounds), or an object with a state
-  options of every P           rule=linear|vovk|low|high|vovk-real|step, update=power|linear, opposite=yes|no
+  options of every P           rule=linear|vovk|low|high|vovk-real|step, update=power|linear, opposite=yes|no|always
 """
 RANGE_HELP = "8, 1..100, 10..100:10, or a comma list of those."
 
-SHARED = [
+OUTPUT = [
     option("--format", metavar="NAME", help="text, json, csv, markdown or latex; by default by -o's ending, or text."),
     option("--digits", metavar="N", help="Decimal places; 6 by default."),
     option("--fractions", is_flag=True, help="Write exact numbers as fractions, in full."),
     option("-o", "--output", metavar="FILE", help="Write the result to this file."),
     option("--plot", metavar="FILE", help="Draw it too: .png, .svg or .pdf."),
+]
+GAME = [
+    option("--loss", metavar="NAME", help="absolute, or log (in nats); absolute by default."),
     option("--columns", metavar="A,B", help="A table's experts, by name or by number from 1."),
     option("--outcome-column", metavar="NAME", help="The column that holds the outcomes."),
     option("--transpose", is_flag=True, help="The table has a row for each expert."),
@@ -57,7 +62,7 @@ def _together(options: list[Any]) -> Callable[[Any], Any]:
     return lambda command: reduce(lambda command, add: add(command), reversed(options), command)
 
 
-shared_options, search_options = _together(SHARED), _together(SEARCH)
+output_options, shared_options, search_options = _together(OUTPUT), _together([*OUTPUT, *GAME]), _together(SEARCH)
 tolerance_option = option(
     "--tolerance", metavar="E", help="Against any:N, accept enclosures this wide, to reach further."
 )

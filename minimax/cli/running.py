@@ -20,7 +20,7 @@ BY_ENDING = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
 PICTURES = (".png", ".svg", ".pdf")
 GRAPHS = {".dot": "dot", ".gv": "dot", ".graphml": "graphml"}
 STATUSES = {"refuted": 1, "undecided": 4}
-INTERRUPTED = 130
+BUG, INTERRUPTED = 70, 130
 
 
 def run_verb(verb: str, arguments: Sequence[Any], options: dict[str, Any]) -> int:
@@ -36,6 +36,9 @@ def run_verb(verb: str, arguments: Sequence[Any], options: dict[str, Any]) -> in
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return INTERRUPTED
+    except Exception:  # Python's own status for this is 1, which would read as "refuted"
+        logger.exception("minimax has a bug; please report it with this command and the lines below.")
+        return BUG
 
 
 def _ending(name: str | None) -> str:

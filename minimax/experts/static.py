@@ -2,13 +2,13 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from minimax.errors import TooLarge
-from minimax.experts.base import Advice, Experts, Reading, has_opposite
+from minimax.experts.base import Advice, Experts, ExpertSet, Reading, has_opposite
 from minimax.experts.machine import Array, Machine, scale
 from minimax.numbers import Ratio, ratio
 from minimax.resources import Resources
@@ -122,3 +122,8 @@ class Remainder(Static):
 
     def tally(self, rounds: int) -> tuple[Array, Array, int]:
         return (self._advice, self._repeats, self._denominator) if rounds == self.length else super().tally(rounds)
+
+
+def static_advice(experts: ExpertSet, rounds: int) -> Iterator[Advice]:
+    """Every round's advice, if it is known beforehand."""
+    return (experts.advise(None, t, rounds) for t in range(rounds)) if isinstance(experts, Static) else iter(())

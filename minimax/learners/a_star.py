@@ -59,7 +59,7 @@ class Foreseeing(AStar):
 
 
 class AgainstAny(AStar):
-    takes_any_advice = False
+    can_be_probed = False
 
     def __init__(self, count: int, rounds: int, resources: Resources) -> None:
         super().__init__(rounds, resources)

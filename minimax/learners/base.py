@@ -1,7 +1,7 @@
 """The one protocol of all learners: a state that never changes, a prediction from it, and the next state."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from minimax.experts.base import Advice, ExpertSet
@@ -23,7 +23,8 @@ class Learner(ABC):
     sees_ahead = False
     exact = False  # its predictions are rational; otherwise they are balls at `precision` bits
     precision = PRECISION
-    takes_any_advice = True
+    can_be_probed = True  # by a beam, on advice finer than 0/1
+    for_log_loss = False
 
     def given(self, advice: Advice) -> Row:
         """Ints stay, and other advice becomes flint's rationals, which are ten times quicker than Fractions."""
@@ -37,6 +38,18 @@ class Learner(ABC):
 
     @abstractmethod
     def update(self, state: Any, advice: Row, outcome: int) -> Any: ...
+
+    def chances(self, state: Any, advice: Row, prediction: Any) -> tuple[Any, Any]:
+        """Of a 0 and of a 1, for log loss."""
+        return 1 - prediction, prediction
+
+    def foresee(self, advice: Iterable[Advice], outcomes: Sequence[int]) -> None:
+        """The whole game, before it is played. Only a hold-one-out learner looks."""
+        return
+
+    def restarted(self, state: Any) -> bool:
+        """Whether the last round made it start afresh."""
+        return False
 
     def symbolic(self, state: Any, advice: Row) -> Any:
         """The prediction as a sympy number, for deciding ties."""

@@ -7,14 +7,16 @@ from typing import Any, NamedTuple
 from minimax.errors import BadInput, quote, unknown
 from minimax.experts.functions import named_in
 from minimax.experts.loading import existing
-from minimax.learners import a_star, hedge, p, p_star, users
+from minimax.learners import a_star, hedge, holdout, p, p_star, probabilistic, users
 from minimax.learners.base import SetUp
+from minimax.learners.sampled import SampledAStar
 from minimax.resources import Resources
-from minimax.specs import Spec
+from minimax.specs import Spec, whole
 
 NAMED: dict[str, Callable[[Spec], SetUp]] = {
     "p": p.from_spec,
     "p-star": p_star.from_spec,
+    "p-holdout": holdout.from_spec,
     "hedge": hedge.hedge_from_spec,
     "leader": hedge.leader_from_spec,
 }
@@ -29,8 +31,8 @@ def name_of(source: Any) -> str:
     return source if isinstance(source, str) else getattr(source, "__name__", type(source).__name__)
 
 
-def load(source: Any, resources: Resources) -> Loaded:
-    """A spec, `FILE.py:NAME`, a function or an object."""
+def load(source: Any, resources: Resources, *, log: bool = False) -> Loaded:
+    """A spec, `FILE.py:NAME`, a function or an object. Under `log` loss, the minimax learner `a-star` is NML."""
     name = name_of(source)
     if not isinstance(source, str):
         return Loaded(name, _own(source, name))
@@ -40,12 +42,31 @@ def load(source: Any, resources: Resources) -> Loaded:
     if source.lower().endswith(".py"):
         raise BadInput(f"Say which learner in {source} to take, as in {source}:learner.")
     spec = Spec.parse(source)
-    if spec.name == "a-star":
+    if spec.name == "a-star" and not log:
+        return Loaded(name, _a_star(spec, resources))
+    if spec.name in ("a-star", "nml", "bayes"):
         spec.allow(values=False)
-        return Loaded(name, partial(a_star.set_up, resources=resources))
+        if not log:
+            raise BadInput(f"{spec.name} is a learner for log loss. Add --loss log.")
+        return Loaded(
+            name, probabilistic.bayes if spec.name == "bayes" else partial(probabilistic.Nml, resources=resources)
+        )
     if spec.name not in NAMED:
-        raise unknown("learner", spec.name, ["a-star", *NAMED])
+        raise unknown("learner", spec.name, ["a-star", *NAMED, "nml", "bayes"])
+    if log and spec.name == "p-holdout":
+        raise BadInput("p-holdout is for the absolute loss. Leave out --loss log.")
     return Loaded(name, NAMED[spec.name](spec))
+
+
+def _a_star(spec: Spec, resources: Resources) -> SetUp:
+    spec.allow("samples", "seed", values=False)
+    if not spec.options:
+        return partial(a_star.set_up, resources=resources)
+    samples, seed = (
+        whole(spec.options.get(key, 0), f"{key} in {quote(spec.text)}", least)
+        for key, least in (("samples", 1), ("seed", 0))
+    )
+    return partial(SampledAStar, samples=samples, seed=seed, resources=resources)
 
 
 def _own(source: Any, name: str) -> SetUp:

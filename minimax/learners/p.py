@@ -31,12 +31,16 @@ class Variant(NamedTuple):
 
     rule: str
     update: str
-    wants_opposite: bool
+    opposite: str  # "no"; "yes", unless the set holds it; or "always"
 
     @staticmethod
     def of(spec: Spec, *, opposite: bool) -> "Variant":
-        wanted = spec.choice("opposite", ("yes", "no") if opposite else ("no", "yes")) == "yes"
+        wanted = spec.choice("opposite", ("yes", "no", "always") if opposite else ("no", "yes", "always"))
         return Variant(spec.choice("rule", RULES), spec.choice("update", UPDATES), wanted)
+
+    def adds(self, held: bool) -> bool:
+        """`held`: the user's experts already include the first one's opposite."""
+        return self.opposite == "always" or (self.opposite == "yes" and not held)
 
     @property
     def obeys_theorem_2(self) -> bool:
@@ -45,10 +49,9 @@ class Variant(NamedTuple):
 
 class P(Weighted):
     def __init__(self, beta: Formula, values: Values, variant: Variant, count: int, rounds: int, *, held: bool) -> None:
-        """`held`: the user's experts already include the first one's opposite."""
         self.variant, self.exact = variant, variant.rule == "step"
         self._beta, self._values, self._rounds = beta, values, rounds
-        self._beside_opposite = held or variant.wants_opposite
+        self._beside_opposite = held or variant.adds(held)
         if (positive := beta.compare(values, 0)) < 0 or (
             beta not in (THEOREM_5, THEOREM_6) and beta.compare(values, 1) >= 0
         ):
@@ -62,7 +65,7 @@ class P(Weighted):
             if self.precision > MOST_PRECISION:
                 raise BadInput(f"beta={beta.text} is too near 1 to work with. Take a smaller one.")
             self.precision *= 2
-        adds = variant.wants_opposite and not held
+        adds = variant.adds(held)
         super().__init__(tuning, RULES[variant.rule], count, linear_update=variant.update == "linear", adds=adds)
 
     @property
@@ -78,15 +81,15 @@ class P(Weighted):
         if (mean := self._mean(state, advice)) is None:
             return fmpq(1, 2)
         lean = mean(lambda wrong, right: wrong - right, 0)
-        return int(lean > 0 or (not lean < 0 and self._exact_lean(state, self._extended(advice)) > 0))
+        return int(lean > 0 or (not lean < 0 and self.side(state, advice) > 0))
 
     def symbolic(self, state: Any, advice: Row) -> Any:
         return to_sympy(self.predict(state, advice)) if self.exact else super().symbolic(state, advice)
 
-    def _exact_lean(self, state: Any, advice: Row) -> int:
+    def side(self, state: Any, advice: Row) -> int:
         """The sign of r − 1/2. Experts of equal weight cancel first, which settles nearly every tie."""
         leans: dict[Any, Any] = defaultdict(int)
-        for signature, said in zip(self._weights.signatures(state), advice, strict=True):
+        for signature, said in zip(self._weights.signatures(state), self._extended(advice), strict=True):
             leans[signature] += 2 * said - 1
 
         def total(beta: Any, number: Callable[[Any], Any]) -> Any:
@@ -109,8 +112,9 @@ class P(Weighted):
         if best_loss is not None:
             if self._beta is THEOREM_6 and self._beside_opposite and self._values["N"] == self.count:
                 return Guarantee("Theorem 6, repaired", bounds.theorem_5(self.count, arb(self._rounds) / 2))
-            if self._beta is THEOREM_5 and best_loss <= self._values["K"]:
-                return Guarantee("Theorem 5", bounds.theorem_5(self.count, to_arb(self._values["K"])))
+            budget: Any = self._values.get("K")
+            if self._beta is THEOREM_5 and best_loss <= budget:
+                return Guarantee("Theorem 5", bounds.theorem_5(self.count, to_arb(budget)))
         if self.tuning.zero:
             return Guarantee("Theorem 2", bounds.theorem_5(self.count, arb(0))) if best_loss == 0 else None
         most = arb(self._rounds) / (1 + self._beside_opposite) if best_loss is None else to_arb(best_loss)
@@ -135,7 +139,7 @@ def from_spec(spec: Spec) -> SetUp:
 
     def set_up(experts: ExpertSet, rounds: int) -> Learner:
         count, held = experts.count(rounds), experts.holds_opposite(rounds)
-        counts_added = variant.wants_opposite and not held and tunings in ([], ["budget"])
+        counts_added = variant.adds(held) and tunings in ([], ["budget"])
         values = {"l": rounds, "N": count + counts_added, **budget}
         try:
             return P(beta, values, variant, count, rounds, held=held)

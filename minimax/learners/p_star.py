@@ -49,7 +49,7 @@ class PStar(Learner):
     ) -> None:
         self._a, self._c, self._first, self._variant, self._rounds = a, c, first, variant, rounds
         self.exact, self._last = variant.rule == "step", (None, (), None)
-        self._count = count + (variant.wants_opposite and not held)
+        self._count = count + variant.adds(held)
         self._p = cache(lambda j: P(BETA, self._values(j), variant, count, rounds, held=held))
         self._allowed = cache(lambda j: to_arb(ALLOWED.value(self._values(j))))
         self.precision = self._p(first).precision
@@ -82,6 +82,9 @@ class PStar(Learner):
             return self._fresh(state.index + bool(self._a))  # at a = 0 every loop is the same
         return _Loop(state.index, p.update(state.weights, advice, outcome), loss)
 
+    def restarted(self, state: _Loop) -> bool:
+        return state.loss is ZERO
+
     def settings(self) -> Settings:
         rule, update, _ = self._variant
         given: Settings = {"a": Exact(self._a), "c": Exact(self._c), "first": self._first}
@@ -110,7 +113,7 @@ def from_spec(spec: Spec) -> SetUp:
 
     def set_up(experts: ExpertSet, rounds: int) -> Learner:
         count, held = experts.count(rounds), experts.holds_opposite(rounds)
-        if count == 1 and (held or not variant.wants_opposite):
+        if count == 1 and not variant.adds(held):
             return Copy()
         return PStar(a, c, first, variant, count, rounds, held=held)
 

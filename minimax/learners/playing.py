@@ -9,7 +9,7 @@ from minimax.errors import BadInput, counted, quote
 from minimax.experts.adversary import Adversary
 from minimax.experts.base import Advice, Experts, ExpertSet
 from minimax.learners.base import Learner, Row
-from minimax.numbers import Enclosure, Exact, read, to_arb, to_fmpq, to_number
+from minimax.numbers import Exact, read, to_arb, to_fmpq, to_number
 from minimax.resources import Resources
 
 
@@ -20,13 +20,22 @@ class Match:
         self.rounds, self.played = rounds, 0
         self._learner, self._experts, self._resources = learner, experts, resources
         self._experts_state = experts.origin if isinstance(experts, Experts) else None
-        self._losses: list[Any] = [0] * experts.count(rounds)
-        self._loss: Any = fmpq(0) if learner.exact else to_arb(0)
+        self._open_books(experts.count(rounds))
+        self.restarts: list[int] = []  # the rounds after which the learner started afresh
         self._advice: Advice | None = None
         self._given: Row = ()
         self._prediction: Any = None
         with ctx.workprec(learner.precision):
             self._state = learner.start()
+
+    def _open_books(self, count: int) -> None:
+        self._losses: list[Any] = [0] * count
+        self._loss: Any = fmpq(0) if self._learner.exact else to_arb(0)
+
+    def _book(self, prediction: Any, outcome: int) -> None:
+        self._loss += 1 - prediction if outcome else prediction
+        pairs = zip(self._losses, self._given, strict=True)
+        self._losses = [loss + 1 - said for loss, said in pairs] if outcome else [loss + said for loss, said in pairs]
 
     @property
     def advice(self) -> Advice:
@@ -64,7 +73,7 @@ class Match:
             self._prediction = self._learner.predict(self._state, self._given)
         return self._prediction
 
-    def predict(self, advice: Iterable[Any] | None = None) -> Exact | Enclosure:
+    def predict(self, advice: Iterable[Any] | None = None) -> Any:
         """The learner's prediction for the coming round."""
         self._resources.resume()
         if advice is not None:
@@ -79,15 +88,14 @@ class Match:
         self._resources.resume()
         bit = int(bit == 1)
         with ctx.workprec(self._learner.precision):
-            prediction = self._predicted()
+            self._book(self._predicted(), bit)
             self._state = self._learner.update(self._state, self._given, bit)
-            self._loss += 1 - prediction if bit else prediction
-        pairs = zip(self._losses, self._given, strict=True)
-        self._losses = [loss + 1 - said for loss, said in pairs] if bit else [loss + said for loss, said in pairs]
         if isinstance(self._experts, Experts):
             self._experts_state = self._experts.follow(self._experts_state, bit)
         self._advice = self._prediction = None
         self.played += 1
+        if self._learner.restarted(self._state):
+            self.restarts.append(self.played)
 
     @property
     def losses(self) -> tuple[Exact, ...]:
@@ -95,16 +103,16 @@ class Match:
         return tuple(map(Exact.of, self._losses))
 
     @property
-    def best_loss(self) -> Exact:
+    def best_loss(self) -> Any:
         return Exact.of(min(self._losses))
 
     @property
-    def loss(self) -> Exact | Enclosure:
+    def loss(self) -> Any:
         """The learner's loss so far."""
         return to_number(self._loss)
 
     @property
-    def regret(self) -> Exact | Enclosure:
+    def regret(self) -> Any:
         with ctx.workprec(self._learner.precision):
             return to_number(self._loss - to_fmpq(min(self._losses)))
 

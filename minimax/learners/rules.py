@@ -67,10 +67,11 @@ class Tuning:
     math: Math
 
     @classmethod
-    def of(cls, beta: Any, math: Math = BALLS) -> Self:
+    def of(cls, beta: Any, math: Math = BALLS, *, gentle: bool | None = None) -> Self:
         scale = 2 * math.log(2 / (1 + beta))
         slope = 2 * (1 - beta) / ((1 + beta) * scale)
-        return cls(beta, 1 - beta, -math.log(beta), scale, slope, bool(beta >= 0.5), bool(beta == 0), math)
+        gentle = bool(beta >= 0.5) if gentle is None else gentle
+        return cls(beta, 1 - beta, -math.log(beta), scale, slope, gentle, bool(beta == 0), math)
 
     def in_floats(self) -> "Tuning":
         beta, slack, eta, scale, slope = map(float, (self.beta, self.slack, self.eta, self.scale, self.slope))

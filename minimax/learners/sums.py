@@ -29,17 +29,15 @@ class Sum:
         self._flat: tuple[fmpq, Counter[Prediction]] | None = None
 
     @staticmethod
-    def loss(asked: Prediction, prediction: Any, outcome: int, unit: int = 1) -> "Sum":
-        """|prediction − outcome|, times `unit`."""
-        times = -unit if outcome else unit
+    def loss(asked: Prediction, prediction: Any, outcome: int) -> "Sum":
+        """|prediction − outcome|."""
+        sign = 1 - 2 * outcome
         if isinstance(prediction, arb) and not prediction.is_exact():
-            return Sum(outcome * unit + times * prediction, (outcome * unit, (asked, times)))
-        return ZERO + (outcome * unit + times * (dyadic(prediction) if isinstance(prediction, arb) else prediction))
+            return Sum(outcome + sign * prediction, (outcome, (asked, sign)))
+        return ZERO + (outcome + sign * (dyadic(prediction) if isinstance(prediction, arb) else prediction))
 
     def __add__(self, other: Any) -> "Sum":
         return Sum(self.ball + (other.ball if isinstance(other, Sum) else to_arb(other)), (self, other))
-
-    __radd__ = __add__
 
     def __sub__(self, rational: Any) -> "Sum":
         return self + -rational

@@ -4,12 +4,13 @@ They get ints and Fractions, and a float that they return counts at its exact bi
 each distinct input and remembers the answer; a replay asks again, and must get the same.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from itertools import repeat
 from typing import Any
 
-from flint import fmpq
+from flint import ctx, fmpq
 
 from minimax.errors import BadInput, quote
 from minimax.experts.base import Advice
@@ -92,6 +93,20 @@ class Users(Learner):
                 "It must depend on its arguments alone; a randomised learner should return its mean."
             )
         return prediction
+
+
+@contextmanager
+def searching(learner: Learner) -> Iterator[None]:
+    """Work at the learner's precision, and have a user's learner remember its answers."""
+    own = learner if isinstance(learner, Users) else None
+    if own:
+        own.searching = True
+    try:
+        with ctx.workprec(learner.precision):
+            yield
+    finally:
+        if own:
+            own.searching = False
 
 
 class Function(Users):

@@ -9,7 +9,7 @@ from flint import arb, fmpq
 
 from minimax.formulas import to_sympy
 from minimax.learners.base import Learner, Row
-from minimax.learners.rules import Mean, Rule, Tuning
+from minimax.learners.rules import MEAN, Mean, Rule, Tuning, loss
 from minimax.learners.weights import LinearWeights, PowerWeights
 
 MANY = 32  # experts from which equal ones are counted before they are weighed
@@ -52,11 +52,20 @@ class Weighted(Learner):
         mean = self._mean(state, advice)
         return arb(0.5) if mean is None else self.rule.function(mean, self.tuning)
 
+    def chances(self, state: Any, advice: Row, prediction: Any) -> tuple[Any, Any]:
+        """A weighted mean near 1 leaves too few digits for 1 less it, so that is taken as a mean too."""
+        if self.rule is MEAN and not self.exact and (mean := self._mean(state, advice)):
+            return mean(loss, 1), prediction
+        return super().chances(state, advice, prediction)
+
     def symbolic(self, state: Any, advice: Row) -> Any:
-        tuning = self._symbolic_tuning
-        weights = [self._weights.exactly(key, tuning.beta, to_sympy) for key in self._weights.signatures(state)]
-        mean = mean_of(weights, self._extended(advice), to_sympy)
-        return to_sympy(fmpq(1, 2)) if mean is None else self.rule.function(mean, tuning)
+        return self.in_terms(state, advice, self._symbolic_tuning, to_sympy)
+
+    def in_terms(self, state: Any, advice: Row, tuning: Tuning, number: Callable[[Any], Any]) -> Any:
+        """The prediction under any tuning, in the arithmetic of `number`."""
+        weights = [self._weights.exactly(key, tuning.beta, number) for key in self._weights.signatures(state)]
+        mean = mean_of(weights, self._extended(advice), number)
+        return number(fmpq(1, 2)) if mean is None else self.rule.function(mean, tuning)
 
     @cached_property
     def _symbolic_tuning(self) -> Tuning:

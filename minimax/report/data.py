@@ -8,7 +8,7 @@ from dataclasses import fields, is_dataclass
 from itertools import zip_longest
 from typing import Any
 
-from minimax.numbers import MOST_PLACES, Enclosure, Estimate, Exact, Number, decimal
+from minimax.numbers import MOST_PLACES, Enclosure, Estimate, Exact, Infinite, Number, decimal
 from minimax.report.document import Cell, Column, Document, Style, rounded, visible
 
 ESTIMATE_PLACES = 15
@@ -16,7 +16,7 @@ LONGEST_INTEGER = 14_000  # bits that Python's own JSON reader still takes; a lo
 
 
 def spelled(number: Number) -> dict[str, str]:
-    if isinstance(number, Exact):
+    if isinstance(number, Exact | Infinite):
         return {"kind": number.kind, "value": str(number)}
     if isinstance(number, Estimate):
         value, low, high = number.value, number.low, number.high

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from minimax.numbers import Enclosure, Estimate, Exact, Number, decimal
+from minimax.numbers import Enclosure, Estimate, Exact, Infinite, Number, decimal
 
 Cell: TypeAlias = Number | int | str | None
 
@@ -58,6 +58,8 @@ def visible(text: str) -> str:
 
 def rounded(number: Number, places: int, *, interval: bool = False) -> str:
     """A correctly rounded decimal; or an interval, rounded outward, where no one decimal stands for the number."""
+    if isinstance(number, Infinite):
+        return str(number)
     if isinstance(number, Estimate):
         low, high = decimal(number.low, places, "down"), decimal(number.high, places, "up")
         return f"{decimal(number.value, places)} [{low}, {high}]"

@@ -11,17 +11,19 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
 from minimax.errors import BadInput, counted
-from minimax.numbers import Enclosure, Number
+from minimax.numbers import Enclosure, Estimate, Exact, Number
+from minimax.paper.auditing import Audited
 from minimax.report.document import visible
-from minimax.report.layouts.parts import COVER, FORMULA
+from minimax.report.layouts.parts import COVER, FORMULA, is_log
 from minimax.solver.known import published_limit
 from minimax.verbs.breaking import Worst
-from minimax.verbs.calls import Result
+from minimax.verbs.calls import Record
 from minimax.verbs.checking import Checked
 from minimax.verbs.comparing import Compared
 from minimax.verbs.playing import Played
 from minimax.verbs.solving import Solved
 from minimax.verbs.tabulating import Tabulated
+from minimax.verbs.valuing import nats
 
 BLUE, ORANGE, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#666666"  # told apart by colour-blind readers too
 LEARNERS = (ORANGE, "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -31,7 +33,7 @@ MOST_GAPS = 64
 
 
 @singledispatch
-def draw(result: Result) -> Figure:
+def draw(result: Record) -> Figure:
     raise TypeError(f"{type(result).__name__} is not a result of minimax.")
 
 
@@ -50,16 +52,20 @@ def panels(title: str, count: int = 1) -> tuple[Figure, list[Axes]]:
     return figure, axes
 
 
-def height(number: Number) -> float:
-    return float(number.low if isinstance(number, Enclosure) else number)
+def height(number: Number | None) -> float:
+    """What is infinite or undefined is left as a gap."""
+    return np.nan if number is None else float(number.low if isinstance(number, Enclosure) else number)
 
 
-def curve(panel: Axes, xs: Sequence[int], ys: Sequence[Number], label: str, colour: str, **style: Any) -> None:
+def curve(panel: Axes, xs: Sequence[int], ys: Sequence[Number | None], label: str, colour: str, **style: Any) -> None:
     """A beam's enclosure is drawn as a bar from its lower end."""
     marker = "o" if len(xs) <= MOST_MARKERS and ("linestyle" not in style or len(xs) == 1) else ""
     panel.plot(
         xs, list(map(height, ys)), color=colour, label=as_text(label), **{"marker": marker, "markersize": 3.5, **style}
     )
+    if sampled := [(x, float(y.low), float(y.high)) for x, y in zip(xs, ys, strict=True) if isinstance(y, Estimate)]:
+        at, low, high = zip(*sampled, strict=True)
+        panel.fill_between(at, low, high, color=colour, alpha=0.2, linewidth=0, label="estimate's interval")
     if loose := [
         (x, float(y.low), float(y.high)) for x, y in zip(xs, ys, strict=True) if isinstance(y, Enclosure) and y.loose
     ]:
@@ -87,8 +93,12 @@ def by_rounds(panel: Axes, rounds: Sequence[int], name: str = "regret") -> None:
 
 
 def _value_and_formula(panel: Axes, rows: Sequence[Any], *, forced: bool) -> None:
-    rounds, values = [row.rounds for row in rows], [row.forced if row.value is None else row.value for row in rows]
-    curve(panel, rounds, values, "regret forced" if forced else "minimax value (A*)", BLUE)
+    rounds, values = (
+        [row.rounds for row in rows],
+        [getattr(row, "forced", None) if row.value is None else row.value for row in rows],
+    )
+    if any(value is not None for value in values):
+        curve(panel, rounds, values, "regret forced" if forced else "minimax value", BLUE)
     if any(row.formula not in (None, row.value) for row in rows):
         curve(panel, rounds, [row.formula for row in rows], f"formula {FORMULA}", GREEN, linestyle="-.")
 
@@ -97,18 +107,14 @@ def _value_and_formula(panel: Axes, rows: Sequence[Any], *, forced: bool) -> Non
 def _(result: Compared) -> Figure:
     figure, (panel,) = panels(f"Worst-case regret against {result.experts}")
     rows, rounds = result.rows, [row.rounds for row in result.rows]
-    curve(panel, rounds, [row.bound for row in rows], "Theorem 6's bound", GREY, linestyle="--")
+    log = is_log(result)
+    bounds = [nats(Exact(row.count)) if log else row.bound for row in rows]
+    curve(panel, rounds, bounds, "ln N" if log else "Theorem 6's bound", GREY, linestyle="--")
     for number, name in enumerate(rows[0].regrets):
         curve(panel, rounds, [row.regrets[name] for row in rows], f"learner {name}", LEARNERS[number % len(LEARNERS)])
     _value_and_formula(panel, rows, forced=rows[0].value is None)
-    curve(
-        panel,
-        rounds,
-        [row.cover for row in rows],
-        f"{COVER}, Cover's asymptote",
-        "black",
-        linestyle=":",
-    )
+    if not log:
+        curve(panel, rounds, [row.cover for row in rows], f"{COVER}, Cover's asymptote", "black", linestyle=":")
     by_rounds(panel, rounds)
     return figure
 
@@ -182,7 +188,14 @@ def _(result: Tabulated) -> Figure:
         if name in result.published and not budgets:
             panel.plot(xs, float(published_limit(result.published[name])) * np.sqrt(xs) / scale, ":", color=colour)
             limits = True
-    panel.plot([], [], "--", color=GREY, linewidth=0.8, label=f"Theorem {5 if budgets else 6}'s bound")
+    panel.plot(
+        [],
+        [],
+        "--",
+        color=GREY,
+        linewidth=0.8,
+        label="ln N" if is_log(result) else f"Theorem {5 if budgets else 6}'s bound",
+    )
     if limits:
         panel.plot([], [], ":", color=GREY, label="published limit")
     panel.set(
@@ -203,7 +216,9 @@ def _(result: Worst) -> Figure:
     top.set(ylabel="regret")
     top.legend(frameon=False)
     advice = np.array(result.advice, float).reshape(result.rounds, result.count)
-    losses = np.vstack([np.zeros(result.count), abs(advice - outcomes[:, None]).cumsum(axis=0)])
+    lost = abs(advice - outcomes[:, None])
+    with np.errstate(divide="ignore"):
+        losses = np.vstack([np.zeros(result.count), (-np.log1p(-lost) if is_log(result) else lost).cumsum(axis=0)])
     gaps = losses - losses.min(axis=1, keepdims=True)
     for place, expert in enumerate(np.sort(gaps[-1].argsort()[:MOST_GAPS])):
         width = 2.4 - 1.5 * place / min(result.count, MOST_GAPS)  # so that lines which coincide all show
@@ -219,7 +234,7 @@ def _(result: Worst) -> Figure:
 
 @draw.register
 def _(result: Checked) -> Figure:
-    figure, (panel,) = panels(f"{result.learner or 'minimax value'} ≤ {result.formula}: {result.verdict}")
+    figure, (panel,) = panels(f"{result.subject} ≤ {result.formula}: {result.verdict}")
     for name, colour, rows in _by_set([row for row in result.rows if row.slack is not None]):
         curve(panel, [row.rounds for row in rows], [row.slack for row in rows], name, colour)
     if found := result.counterexample:
@@ -229,5 +244,29 @@ def _(result: Checked) -> Figure:
         )
     panel.axhline(0, color=GREY, linewidth=1, label="no slack")
     panel.set(xlabel="rounds ℓ", ylabel="smallest slack: bound less regret")
+    panel.legend(frameon=False)
+    return figure
+
+
+@draw.register
+def _(result: Audited) -> Figure:
+    figure, (panel,) = panels("Figure 2: the prediction functions at β = 0")
+    points, rules = result.figure_2()
+    names = {
+        "high": "upper end of (1)",
+        "linear": "(4), piecewise linear",
+        "vovk": "(5), Vovk's",
+        "low": "lower end of (1)",
+    }
+    styles = {"high": (GREY, "--"), "linear": (BLUE, "-"), "vovk": (ORANGE, "-"), "low": (GREY, ":")}
+    for name, predictions in rules.items():
+        panel.plot(
+            list(map(float, points)),
+            list(map(float, predictions)),
+            color=styles[name][0],
+            linestyle=styles[name][1],
+            label=names[name],
+        )
+    panel.set(xlabel="weighted mean of the advice, r", ylabel="prediction F(r)", xticks=np.linspace(0, 1, 6))
     panel.legend(frameon=False)
     return figure

@@ -132,6 +132,16 @@ class Latex(Writer):
     SPELLINGS = (
         {"ℓ/2 − E[L_E]": r"$\ell/2 - E[L_{\mathcal E}]$", "√(ℓ/2π)": r"$\sqrt{\ell/2\pi}$", "√ℓ": r"$\sqrt{\ell}$"}
         | {"N′": "$N'$", "ℓ": r"$\ell$", "β": r"$\beta$", "η": r"$\eta$", "−": "$-$", "≤": r"$\le$"}
+        | {
+            "√": r"$\surd$",
+            "π": r"$\pi$",
+            "′": "$'$",
+            "·": r"$\cdot$",
+            "≥": r"$\ge$",
+            "₂": "$_2$",
+            "²": "$^2$",
+            "…": r"\dots{}",
+        }
         | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", '"': "''", "`": r"\`{}"}
         | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
         | {"--": "-{}-"}
@@ -149,7 +159,7 @@ class Latex(Writer):
         return letter if known else f"(U+{ord(letter):04X})"
 
     def number(self, decimal: str, exact: Exact | None) -> str:
-        return "$" + super().number(decimal, exact).replace(" ", r"\ ") + "$"
+        return "$" + super().number(decimal, exact).replace(" ", r"\ ").replace("inf", r"\infty") + "$"
 
     def grid(self, headings: Rows, rows: Rows, right: Sequence[bool]) -> str:
         lines = [" & ".join(line) + r" \\" for line in _padded([*headings, *rows], right)]

@@ -8,7 +8,7 @@ from minimax.report.document import Style
 from minimax.report.layouts import layout
 from minimax.report.readable import Latex, Markdown, Text, Writer
 from minimax.specs import whole
-from minimax.verbs.calls import Result
+from minimax.verbs.calls import Record
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,7 +27,7 @@ def check(format: str, digits: int | str | None, fractions: bool) -> Style:
     return Style(places, fractions, decimals=digits is not None and not fractions)
 
 
-def render(result: Result, format: str = "text", *, digits: int | str | None = None, fractions: bool = False) -> str:
+def render(result: Record, format: str = "text", *, digits: int | str | None = None, fractions: bool = False) -> str:
     """The result as "text", "json", "csv", "markdown" or "latex"; a graph also as "dot" or "graphml".
 
     Decimals have `digits` places, 6 by default. With `fractions`, exact numbers are written as fractions in full.

@@ -15,6 +15,7 @@ Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 Progress: TypeAlias = Callable[[str, float], None]  # what is being done, and the share of it that is finished
 
+SIZES = {"-l": "round", "--budget": "mistake", "examples =": "example"}  # what each option counts
 HOUR = 3600.0
 SURELY_FREE = 10**8  # bytes that need no look at the machine
 MOST_THREADS = 1024
@@ -102,7 +103,7 @@ class Resources:
             limit = amounts.show_seconds(self.patience)
             needs.append(f"{_about(amounts.show_seconds(cost.seconds))} (the limit is {limit})")
             options.append("--max-time")
-        fitting = "" if largest is None else f" The largest that fits is about {option} {largest}."
+        fitting = f" The largest that fits is about {option} {largest}." if largest else ""
         return TooLarge(
             f"{what} is too large: it would take {' and '.join(needs)}.{fitting} "
             f"For more, raise {' and '.join(options)}. {hint}".strip(),
@@ -113,7 +114,7 @@ class Resources:
         """Refuse work of `cost(rounds)` unless it fits."""
         if not self.fits(needed := cost(rounds)):
             most = largest(lambda fewer: self.fits(cost(fewer)), rounds)
-            size = counted(rounds, "round" if option == "-l" else "mistake")
+            size = counted(rounds, SIZES[option])
             raise self.refusal(f"{what} at {size}", needed, most, option, hint)
 
     @cached_property
@@ -166,10 +167,6 @@ class Meter:
     def __init__(self, resources: Resources, label: str, total: float) -> None:
         self._resources, self._label, self._total = resources, label, max(total, 1)
         self._done = 0.0
-
-    def afresh(self) -> "Meter":
-        """For another try at the same task."""
-        return Meter(self._resources, self._label, self._total)
 
     def finish(self) -> None:
         """For a task whose total was only an estimate."""

@@ -12,7 +12,7 @@ from minimax.experts.machine import Array
 from minimax.resources.compiling import inline, kernel
 from minimax.solver.vectors import access, popcount, total
 
-VECTORS = "fa1978f32d7e"
+VECTORS = "a3be2977c998"
 WIDTH, LANES = 32, 128
 FAR = 200  # above every distance, and still a byte after 2 is added
 

@@ -8,10 +8,11 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from minimax.resources import largest
+from minimax.resources import Cost, Meter, Resources, largest
 
 FIRST_HORIZONS = (4, 6, 8)
 STRIDE = 1.42
+TRIAL_SECONDS = 0.5  # of a watched walk, before its size is first projected
 TELLING = 1000  # positions in a game that says something about longer ones
 
 
@@ -86,3 +87,47 @@ def _shift(horizons: tuple[int, int, int], counts: tuple[float, ...]) -> float:
         ratio = math.log1p((last - middle) / (base + middle - first)) / math.log1p((middle - first) / base)
         low, high = (base, high) if ratio < wanted else (low, base)
     return low - first
+
+
+class Watch:
+    """Follows a walk whose layers do not depend on its horizon, and refuses it once they project past the limits."""
+
+    def __init__(
+        self,
+        what: str,
+        rounds: int,
+        cost: Callable[[Size], Cost],
+        resources: Resources,
+        *,
+        moves: int = 2,
+        hint: str = "",
+    ) -> None:
+        self._what, self._rounds, self._cost, self._resources = what, rounds, cost, resources
+        self._moves, self._hint = moves, hint
+        self._meter, self._due = Meter(resources, what, rounds), min(TRIAL_SECONDS, resources.patience / 20)
+        self._sizes = [Size(1, 1)]
+
+    @property
+    def expanded(self) -> float:
+        """Positions whose moves have been made."""
+        return self._sizes[max(len(self._sizes) - 2, 0)].total
+
+    def _size(self, played: int) -> Size:
+        """Up to and with the layer after that many rounds."""
+        if played <= (seen := len(self._sizes) - 1):
+            return self._sizes[max(played, 0)]
+        if seen < FIRST_HORIZONS[0]:
+            return Size(*(number * min(self._moves, 4) ** min(played - seen, 2) for number in self._sizes[-1]))
+        return project({t: self._sizes[t] for t in (seen // 2, seen * 3 // 4, seen)}, played, self._moves)
+
+    def see(self, size: int) -> None:
+        """The size of the layer just made."""
+        self._meter.advance()
+        if len(sizes := self._sizes) == self._rounds:
+            return
+        sizes.append(Size(sizes[-1].total + size, max(sizes[-1].peak, size)))
+        if (coming := self._cost(sizes[-1])).seconds > self._due or not self._resources.holds(coming.memory):
+            self._due = 2 * coming.seconds
+            self._resources.require(
+                self._what, lambda rounds: self._cost(self._size(rounds - 1)), self._rounds, hint=self._hint
+            )

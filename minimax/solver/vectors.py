@@ -115,17 +115,26 @@ def where_negative(typing: Any, sign: Any, then: Any, otherwise: Any) -> Any:
     return then(sign, then, otherwise), build
 
 
+def _reduced(builder: Any, operation: str, vector: Any) -> Any:
+    name = f"llvm.vector.reduce.{operation}.v{vector.type.count}i{vector.type.element.width}"
+    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(vector.type.element, [vector.type]), name)
+    return builder.call(function, [vector])
+
+
 @intrinsic
 def total(typing: Any, vector: Any) -> Any:
     """The sum of a vector's lanes, none of them negative."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        wide = ir.VectorType(ir.IntType(64), vector.width)
-        kind = ir.FunctionType(wide.element, [wide])
-        add = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.add.v{vector.width}i64")
-        return builder.call(add, [builder.zext(arguments[0], wide)])
+        return _reduced(builder, "add", builder.zext(arguments[0], ir.VectorType(ir.IntType(64), vector.width)))
 
     return types.int64(vector), build
+
+
+@intrinsic
+def lowest(typing: Any, vector: Any) -> Any:
+    """The least of a vector's lanes, none of them negative."""
+    return vector.dtype(vector), lambda context, builder, signature, arguments: _reduced(builder, "umin", arguments[0])
 
 
 @intrinsic

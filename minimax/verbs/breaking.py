@@ -1,27 +1,30 @@
 """`worst`: a learner's worst case, and sequences that attain it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Unpack
 
+from minimax.errors import TooLarge
 from minimax.experts.adversary import Adversary
 from minimax.learners.base import Settings
-from minimax.learners.loading import load, name_of
+from minimax.learners.loading import name_of
 from minimax.learners.search import worst as searching
-from minimax.learners.search.finding import Goal, Search
-from minimax.numbers import Enclosure, Exact, bounds_of
+from minimax.learners.search.finding import Goal
+from minimax.learners.search.guessing import search_for
+from minimax.numbers import Enclosure, Exact, Proved, bounds_of
 from minimax.specs import whole
 from minimax.verbs import sequences
 from minimax.verbs.calls import Call, Options, Result, beam_width, loss_budget, verb
 from minimax.verbs.sequences import File, Rows
-from minimax.verbs.valuing import value_within
+from minimax.verbs.valuing import nats, normalizer, value_within
 
 VALUE_SECONDS = 30.0  # that the distance from the minimax value is worth
 
 
 @dataclass(frozen=True)
 class Sequence:
-    regret: Exact | Enclosure
-    best_loss: Exact
+    regret: Proved
+    best_loss: Proved
     outcomes: str
     advice: Rows = field(repr=False)
     grid: int | None = None  # on which a probe found it
@@ -38,13 +41,13 @@ class Worst(Result):
     sees_ahead: bool
     count: int
     rounds: int
-    regret: Exact | Enclosure
-    value: Exact | None  # the minimax value; not with a budget or a menu, nor where it would take long
-    excess: Exact | Enclosure | None  # the regret less that
-    best_loss: Exact
+    regret: Proved
+    value: Proved | None  # the minimax value; not with a budget or a menu, nor where it would take long
+    excess: Proved | None  # the regret less that
+    best_loss: Proved
     outcomes: str
     advice: Rows = field(repr=False)
-    regrets: tuple[Exact | Enclosure, ...] = field(repr=False)  # after each round
+    regrets: tuple[Proved, ...] = field(repr=False)  # after each round
     ties: int | None  # how many sequences have this regret, where it is exact
     top: tuple[Sequence, ...] | None = field(repr=False)
     probe: Sequence | None  # the worst that was found on finer advice than 0/1
@@ -70,16 +73,16 @@ def worst(
     """
     given = {"learner": name_of(learner), "rounds": rounds, "budget": budget, "save": save, "top": top, "beam": beam}
     call = Call([experts], options, **given)
-    rounds, (name, set_up) = call.rounds(rounds), load(learner, call.resources)
-    goal = Goal(loss_budget(budget), 1 if top is None else whole(top, "--top", 1), counts_ties=True)
+    rounds, (name, set_up) = call.rounds(rounds), call.learner(learner)
+    goal = Goal(loss_budget(budget), 1 if top is None else whole(top, "--top", 1), counts_ties=True, log=call.log)
     sequences.check_target(save, experts, learner)
-    search = Search(player := set_up(call.experts, rounds), call.experts, rounds, goal, call.resources)
+    search = search_for(player := set_up(call.experts, rounds), call.experts, rounds, goal, call.resources)
     found, count = searching.worst_case(search, beam=beam_width(beam)), call.experts.count(rounds)
     first, probed = Sequence.of(found.sequences[0]), (probe := searching.Probe(search)).worst()
     if save is not None:
         sequences.save(save, first.advice, first.outcomes, count)
     comparable = budget is None and not (isinstance(call.experts, Adversary) and call.experts.menu)
-    value = value_within(call.experts, rounds, VALUE_SECONDS, call.resources) if comparable else None
+    value = _value(call, rounds) if comparable else None
     return Worst(
         **call.common(),
         learner=name,
@@ -102,10 +105,16 @@ def worst(
     )
 
 
-def _less(regret: Exact | Enclosure, value: Exact) -> Exact | Enclosure:
-    low, high = bounds_of(regret)
-    return (
-        Exact(low - value)
-        if isinstance(regret, Exact)
-        else Enclosure.between(low - value, high - value, loose=regret.loose)
-    )
+def _value(call: Call, rounds: int) -> Proved | None:
+    with suppress(TooLarge):
+        if call.log:
+            return nats(normalizer(call.experts, rounds, call.resources.within(VALUE_SECONDS)))
+        return value_within(call.experts, rounds, VALUE_SECONDS, call.resources)
+    return None
+
+
+def _less(regret: Proved, value: Proved) -> Proved:
+    (low, high), (least, most) = bounds_of(regret), bounds_of(value)
+    if isinstance(regret, Enclosure):
+        return Enclosure.between(low - most, high - least, loose=regret.loose)
+    return Exact(low - least) if isinstance(regret, Exact) else regret

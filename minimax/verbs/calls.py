@@ -9,9 +9,11 @@ from typing import Any, ParamSpec, TypedDict, TypeVar
 
 from minimax import __version__
 from minimax.errors import BadInput, TooLarge, counted, listing, quote, unknown
-from minimax.experts.base import ExpertSet, Reading
+from minimax.experts.base import Experts, ExpertSet, Reading
 from minimax.experts.loading import load
 from minimax.experts.tables import TableOptions
+from minimax.learners.loading import Loaded
+from minimax.learners.loading import load as load_learner
 from minimax.numbers import Exact, Ratio, read
 from minimax.resources import Progress, Resources
 from minimax.specs import Horizons, horizon, whole
@@ -20,6 +22,7 @@ Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 
 TABLE_OPTIONS = [option.name for option in fields(TableOptions)]
+LOSSES = ("absolute", "log")
 NARROWEST = Fraction(1, 10**30)
 
 
@@ -30,6 +33,7 @@ class Options(TypedDict, total=False):
     outcome_column: str | int | None
     transpose: bool
     header: bool
+    loss: str | None
     max_memory: float | str | None
     max_time: float | str | None
     threads: int | None
@@ -37,9 +41,13 @@ class Options(TypedDict, total=False):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class Record:
     version: str = field(default=__version__, repr=False)
     arguments: dict[str, Any] = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Record):
     experts: str
     read: Reading | None = field(repr=False)  # what was taken from the user's file
     readings: Mapping[str, Reading] | None = field(repr=False)  # the same, where there are several sets
@@ -55,13 +63,20 @@ class Call:
                 raise unknown("option", key, [*arguments, *Options.__annotations__])
         if not sources:
             raise BadInput("No experts are given. Name at least one set, such as 'any:3'.")
-        self.resources = Resources(**{key: value for key, value in given.items() if key not in TABLE_OPTIONS})
+        if (loss := given.get("loss") or "absolute") not in LOSSES:
+            raise unknown("--loss", str(loss), LOSSES)
+        self.log = loss == "log"
+        self.resources = Resources(
+            **{key: value for key, value in given.items() if key not in (*TABLE_OPTIONS, "loss")}
+        )
         table = TableOptions(**{key: value for key, value in given.items() if key in TABLE_OPTIONS})
         self.sets = load(sources, table, self.resources)
         names: list[str] = []
         for experts in self.sets:  # two arrays, say, have one name
             experts.name += f" #{len(names) + 1}" * (experts.name in names)
             names.append(experts.name)
+            if self.log and not isinstance(experts, Experts):
+                raise BadInput(f"--loss log is for simulatable experts, which those of {experts.name} are not.")
         self.name = listing(names, 6)
         given = {"experts": names if len(names) > 1 else self.name, **arguments, **given, "progress": None}
         self._arguments = {
@@ -89,6 +104,15 @@ class Call:
             )
         experts.admit(rounds)
         return rounds
+
+    def absolute_only(self, **options: Any) -> None:
+        """Refuse those of the options that are given, if the loss is log."""
+        for option, value in options.items():
+            if self.log and value is not None and value is not False:
+                raise BadInput(f"{option.replace('_', '-')} does not go with --loss log. Leave out one of them.")
+
+    def learner(self, source: Any) -> Loaded:
+        return load_learner(source, self.resources, log=self.log)
 
     def common(self) -> dict[str, Any]:
         """The fields of `Result`."""

@@ -1,23 +1,29 @@
 """`check`: whether regret ≤ a formula on every sequence, over ranges of horizons and sets."""
 
+import heapq
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple, Unpack
+
+import numpy as np
+from flint import ctx
 
 from minimax.errors import BadInput, TooLarge, Undecided, quote
 from minimax.experts.adversary import Adversary
 from minimax.experts.base import ExpertSet
-from minimax.formulas import Formula
+from minimax.formulas import Formula, Known, Logarithm, real
 from minimax.learners import a_star
 from minimax.learners.base import SetUp
-from minimax.learners.loading import load, name_of
+from minimax.learners.loading import name_of
 from minimax.learners.search import budgeted
 from minimax.learners.search import worst as searching
-from minimax.learners.search.finding import HINT, Goal, Search
+from minimax.learners.search.finding import HINT, Goal
+from minimax.learners.search.guessing import search_for
 from minimax.learners.search.judging import Bound, Judgement, breaks, judge, least
-from minimax.numbers import Enclosure, Exact, Ratio, bounds_of, to_number
+from minimax.numbers import PRECISION, Enclosure, Exact, Proved, Ratio, bounds_of, to_fmpq, to_number
 from minimax.resources import Cost, Meter, largest
 from minimax.resources.limits import CLOCK
 from minimax.specs import Horizons, horizons
@@ -26,6 +32,7 @@ from minimax.verbs.calls import Call, Options, Result, beam_width, loss_budget, 
 from minimax.verbs.sequences import File, Rows
 
 HOLDS, REFUTED, UNDECIDED = "holds", "refuted", "undecided"
+_VALUES = ("the minimax value", "the regret that the adversary forces")
 FIRST_SECONDS = 2.0  # spent on the shortest games before the longest is known to fit
 LONGEST_WITNESS = 2000  # rounds of A*'s sequence beside a refuted value
 
@@ -36,9 +43,9 @@ class Counterexample:
 
     experts: str
     rounds: int
-    regret: Exact | Enclosure
+    regret: Proved
     bound: Exact | Enclosure
-    best_loss: Exact | None = None
+    best_loss: Proved | None = None
     outcomes: str | None = None
     advice: Rows | None = field(default=None, repr=False)
 
@@ -54,6 +61,7 @@ class Row(NamedTuple):
 class Checked(Result):
     formula: str
     learner: str | None
+    subject: str  # what is held to the formula
     verdict: str
     scope: str
     counterexample: Counterexample | None
@@ -84,11 +92,10 @@ def check(
         raise BadInput(f"{quote(parsed.text)} uses K, the budget. Give it with --budget.")
     if learner is None and ("L" in parsed.variables or beam is not None):
         raise BadInput(f"{'L' if beam is None else '--beam'} needs a learner. Name one with --learner.")
+    call.absolute_only(**{"--budget without a learner": budget if learner is None else None})
     sequences.check_target(save, *several(experts), learner)
     games = _Games(call, parsed, None if rounds is None else horizons(rounds), loss_budget(budget))
-    judge = (
-        _Values(games) if learner is None else _Learner(games, load(learner, call.resources).set_up, beam_width(beam))
-    )
+    judge = _Values(games) if learner is None else _Learner(games, call.learner(learner).set_up, beam_width(beam))
     rows, counterexample = [], None
     for row, counterexample in judge.in_order():
         rows.append(row)
@@ -102,6 +109,7 @@ def check(
         **call.common(),
         formula=parsed.text,
         learner=name,
+        subject=f"the regret of {name}" if name else _VALUES[any(getattr(one, "menu", ()) for one in call.sets)],
         verdict=verdict,
         scope=f"{call.name} at ℓ = {_spans(sorted({row.rounds for row in rows}))}: {judge.scope()}",
         counterexample=counterexample,
@@ -109,6 +117,11 @@ def check(
         tightest=min(slacks, key=lambda row: bounds_of(slacks[row])[1], default=None),
         rows=tuple(rows),
     )
+
+
+def _number(value: Known) -> Proved:
+    with ctx.workprec(PRECISION):
+        return to_number(real(value))
 
 
 def _spans(numbers: list[int]) -> str:
@@ -133,8 +146,8 @@ class _Games:
 
     def __iter__(self) -> Iterator[tuple[ExpertSet, int]]:
         """The shortest first."""
-        every = ((rounds, place) for place, own in enumerate(self.horizons.values()) for rounds in own)
-        return ((self.call.sets[place], rounds) for rounds, place in sorted(every))
+        every = heapq.merge(*(zip(own, repeat(place)) for place, own in enumerate(self.horizons.values())))
+        return ((self.call.sets[place], rounds) for rounds, place in every)
 
     def bound(self, experts: ExpertSet, rounds: int) -> Bound:
         return Bound(self._formula, {"l": rounds, "N": experts.count(rounds), "K": self.budget or 0})
@@ -143,7 +156,12 @@ class _Games:
         if (found := judgement.counterexample) is None:
             decided = judgement.vacuous or judgement.slack is not None
             return Row(experts.name, rounds, HOLDS if decided else UNDECIDED, judgement.slack), None
-        bound, advice = to_number(self.bound(experts, rounds).value(found.best_loss)), sequences.shown(found.advice)
+        bound = (
+            to_number(self.bound(experts, rounds).value(found.best_loss))
+            if judgement.bound is None
+            else judgement.bound
+        )
+        advice = sequences.shown(found.advice)
         evidence = Counterexample(experts.name, rounds, found.regret, bound, found.best_loss, found.outcomes, advice)
         return Row(experts.name, rounds, REFUTED, None), evidence
 
@@ -157,8 +175,8 @@ class _Learner:
         bound = self._games.bound(experts, rounds)
         if not bound.varies:
             bound.value(None)  # a bad formula is reported before any search
-        goal = Goal(self._games.budget, allowance=bound.value if bound.varies else None)
-        search = Search(self._set_up(experts, rounds), experts, rounds, goal, self._resources)
+        goal = Goal(self._games.budget, allowance=bound.value if bound.varies else None, log=self._games.call.log)
+        search = search_for(self._set_up(experts, rounds), experts, rounds, goal, self._resources)
         probe = searching.Probe(search, self._beam)
         try:
             judgement = judge(search, bound, self._beam, probe)
@@ -172,29 +190,33 @@ class _Learner:
     def in_order(self) -> Verdicts:
         """If the short games bring no counterexample, the longest come next, so that a refusal comes early."""
         games, started, early = self._games, CLOCK.now(), dict[tuple[ExpertSet, int], Judgement]()
-        meter = Meter(self._resources, "Checking", sum(rounds**2 for _, rounds in games))
+        played = 0
+        meter = Meter(self._resources, "Checking", sum(map(sum, games.horizons.values())))
         for experts, rounds in games:
             if not early and CLOCK.now() - started > FIRST_SECONDS:
-                early = self._longest(rounds)
+                early = self._longest(rounds, (CLOCK.now() - started) / played)
             yield games.verdict(experts, rounds, early.get((experts, rounds)) or self._judged(experts, rounds))
-            meter.advance(rounds**2)
+            meter.advance(rounds)
+            played += rounds + 1
 
-    def _longest(self, reached: int) -> dict[tuple[ExpertSet, int], Judgement]:
-        judged, seconds = {}, {}
-        for experts, own in reversed(self._games.horizons.items()):
+    def _longest(self, reached: int, pace: float) -> dict[tuple[ExpertSet, int], Judgement]:
+        """`pace` is the seconds that a round has taken so far; longer games take no less."""
+        every = self._games.horizons
+        judged, seconds = {}, dict.fromkeys(every, 0.0)
+
+        def cost(last: int) -> Cost:
+            """Once a longest game has been timed, the others are taken to go as the cube of their length."""
+            shares = (
+                (np.array(own[: bisect_right(own, last)]), own[-1] or 1, seconds[one]) for one, own in every.items()
+            )
+            return Cost(sum(np.maximum(pace * own, took * (own / top) ** 3).sum() for own, top, took in shares), 0)
+
+        self._resources.require("The check", cost, self._games.longest)
+        for experts, own in reversed(every.items()):
             if own[-1] >= reached:
                 started = CLOCK.now()
                 judged[experts, own[-1]] = self._judged(experts, own[-1])
                 seconds[experts] = CLOCK.now() - started
-
-        def cost(last: int) -> Cost:
-            """As if a game took the cube of its length, which few stay under."""
-            shares = {one: (own, own[-1] or 1) for one in seconds if (own := self._games.horizons[one])}
-            return Cost(
-                sum(seconds[one] * (h / top) ** 3 for one, (own, top) in shares.items() for h in own[:-1] if h <= last),
-                0,
-            )
-
         self._resources.require("The check", cost, self._games.longest, hint=HINT)
         return judged
 
@@ -207,8 +229,11 @@ class _Values:
         self._games, self._resources = games, games.call.resources
         self._valuers = {one: valuing.Valuer(one, None, self._resources) for one in games.horizons}
 
-    def _solved(self) -> Iterator[tuple[ExpertSet, int, Exact | None]]:
+    def _solved(self) -> Iterator[tuple[ExpertSet, int, Known | None]]:
         games = self._games
+        if games.call.log:
+            yield from ((one, h, Logarithm(to_fmpq(valuing.normalizer(one, h, self._resources)))) for one, h in games)
+            return
         if games.budget is not None:
             for experts, rounds in games:
                 value = budgeted.value(experts, rounds, games.budget, self._resources)
@@ -223,9 +248,15 @@ class _Values:
         quick, done = self._resources.within(FIRST_SECONDS), -1
         for last in dict.fromkeys([largest(lambda last: quick.fits(cost(last)), games.longest + 1), games.longest]):
             self._resources.require(f"The check of {games.call.name}", cost, last)
-            wanted = {one: [h for h in own if done < h <= last] for one, own in games.horizons.items()}
+            wanted = {
+                one: own[bisect_right(own, done) : bisect_right(own, last)] for one, own in games.horizons.items()
+            }
             values = {one: self._valuers[one].solve(own) for one, own in wanted.items() if own}
-            yield from ((one, h, bounds_of(values[one][h][0])[0]) for one, h in games if done < h <= last)
+            for one, rounds in games:
+                if rounds > last:
+                    break
+                if rounds > done:
+                    yield one, rounds, bounds_of(values[one][rounds][0])[0]
             done = last
 
     def in_order(self) -> Verdicts:
@@ -244,12 +275,13 @@ class _Values:
             else:
                 yield (
                     Row(experts.name, rounds, REFUTED, None),
-                    Counterexample(experts.name, rounds, value, to_number(bound.value(None))),
+                    Counterexample(experts.name, rounds, _number(value), to_number(bound.value(None))),
                 )
 
     def _witness(self, experts: ExpertSet, rounds: int) -> searching.Sequence | None:
         if (
-            self._games.budget is not None
+            self._games.call.log
+            or self._games.budget is not None
             or rounds > LONGEST_WITNESS
             or (isinstance(experts, Adversary) and experts.menu)
         ):
@@ -257,19 +289,18 @@ class _Values:
         experts = Adversary(experts.size) if isinstance(experts, Adversary) else experts
         with suppress(TooLarge):
             learner = a_star.set_up(experts, rounds, self._resources)
-            return searching.worst_case(Search(learner, experts, rounds, Goal(), self._resources)).sequences[0]
+            return searching.worst_case(search_for(learner, experts, rounds, Goal(), self._resources)).sequences[0]
         return None
 
     def scope(self) -> str:
-        adversaries = [one for one in self._games.horizons if isinstance(one, Adversary)]
-        scope = "the minimax value, which is the best that any learner can guarantee"
-        if self._games.budget is not None:
-            scope += f" if the best loss is at most {self._games.budget}"
-            scope += (
-                "; for any:N, over 0/1 advice or the grid given, and no other advice in [0, 1]" if adversaries else ""
-            )
-        elif adversaries:
-            scope += "; for any:N it is the same over all advice in [0, 1]"
-        if any(one.menu for one in adversaries):
-            scope += "; with split=, only the regret that the menu forces, which is a lower bound on the value"
-        return scope
+        sets, budget = self._games.horizons, self._games.budget
+        menus = [one for one in sets if isinstance(one, Adversary) and one.menu]
+        forced = "only the regret that the menu forces, which is a lower bound on the value"
+        scope = (
+            "the minimax value, which is the best that any learner can guarantee" if len(menus) < len(sets) else forced
+        )
+        scope += "" if budget is None else f", if the best loss is at most {budget}"
+        if any(isinstance(one, Adversary) and not one.menu for one in sets):
+            whole, part = "it is the same over all advice in [0, 1]", "over 0/1 advice or the grid given, and no other"
+            scope += f"; for any:N {whole if budget is None else part}"
+        return scope + f"; with split=, {forced}" * (0 < len(menus) < len(sets))

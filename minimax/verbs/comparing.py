@@ -12,10 +12,12 @@ from minimax.experts.adversary import Adversary
 from minimax.experts.base import Experts
 from minimax.learners.a_star import AStar
 from minimax.learners.base import Learner, Settings, SetUp
-from minimax.learners.loading import load, name_of
-from minimax.learners.search.finding import Goal, Search
+from minimax.learners.loading import name_of
+from minimax.learners.probabilistic import Nml
+from minimax.learners.search.finding import Goal
+from minimax.learners.search.guessing import search_for
 from minimax.learners.search.worst import Probe, replay_cost, scope, worst_case
-from minimax.numbers import PRECISION, WIDEST, Enclosure, Exact, bounds_of
+from minimax.numbers import PRECISION, WIDEST, Enclosure, Exact, Proved, bounds_of
 from minimax.resources import Cost, Meter
 from minimax.solver.choosing import Solver
 from minimax.solver.ranks.values import Game, Values
@@ -24,7 +26,7 @@ from minimax.verbs import sequences
 from minimax.verbs.calls import Call, Options, Result, ranged, verb
 from minimax.verbs.sequences import Rows
 from minimax.verbs.solving import Clipping
-from minimax.verbs.valuing import up_to
+from minimax.verbs.valuing import nats, normalizer, up_to
 
 SAMPLES = 8  # rows from which the cost of many is estimated
 LADDER = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
@@ -44,17 +46,18 @@ class Searched:
     )
     advice: Rows | None = field(default=None, repr=False)  # where the adversary picks it
     beam: int | None = None  # the beam's width; None where every sequence was covered
-    probe: Exact | Enclosure | None = None  # a larger regret that was found on advice finer than 0/1
+    probe: Proved | None = None  # a larger regret that was found on advice finer than 0/1
 
 
 @dataclass(frozen=True, kw_only=True)
 class Row:
     rounds: int
     count: int
-    value: Exact | None
+    value: Proved | None
+    normalizer: Exact | None  # under log loss
     forced: Exact | None  # in place of the value, for an adversary who keeps to a menu
     formula: Exact | None  # for a simulatable set
-    regrets: Mapping[str, Exact | Enclosure]
+    regrets: Mapping[str, Proved]
     bound: Enclosure
     cover: Enclosure
     clipped: Clipping | None
@@ -69,12 +72,13 @@ class Compared(Result):
 
 @verb
 def compare(
-    experts: Any = "constant", rounds: Horizons | None = None, *, learner: Any = "p", **options: Unpack[Options]
+    experts: Any = "constant", rounds: Horizons | None = None, *, learner: Any = None, **options: Unpack[Options]
 ) -> Compared:
     """A row for each horizon. Without `rounds` they climb 1, 2, 5, ..., 1000 for as long as a row takes seconds.
 
-    `learner` is one learner or a list of them.
+    `learner` is one learner or a list of them: by default `p`, or under log loss `bayes`.
     """
+    learner = ("bayes" if options.get("loss") == "log" else "p") if learner is None else learner
     learners, rounds = list(learner) if isinstance(learner, list | tuple) else [learner], ranged(rounds)
     wanted = None if rounds is None else horizons(rounds)
     call = Call([experts], options, rounds=rounds, learner=list(map(name_of, learners)))
@@ -90,7 +94,7 @@ class _Rows:
         self.call, self.experts, self.resources = call, call.experts, call.resources
         self.set_ups: dict[str, SetUp] = {}
         for source in learners:
-            name, set_up = load(source, call.resources)
+            name, set_up = call.learner(source)
             self.set_ups[
                 name if isinstance(source, str) or name not in self.set_ups else f"{name} #{len(self.set_ups) + 1}"
             ] = set_up
@@ -105,7 +109,11 @@ class _Rows:
 
     def cost(self, rounds: int, *, refine: bool = False) -> Cost:
         """Of a row's value, and of the rounds that even a beam and its replay must take in turn."""
-        solving = self.solver.cost(rounds) if isinstance(self.solver, Game) else self.solver.cost(rounds, refine=refine)
+        solving = Cost(0, 0)  # under log loss, only the run can tell
+        if not self.call.log:
+            solving = (
+                self.solver.cost(rounds) if isinstance(self.solver, Game) else self.solver.cost(rounds, refine=refine)
+            )
         each = replay_cost(self.experts.count(rounds), rounds).plus(Cost(1e-4 * rounds, 0))
         return solving.plus(each.times(len(self.set_ups)))
 
@@ -124,10 +132,10 @@ class _Rows:
         if isinstance(self.solver, Game):
             self.known = self.solver.values(wanted)
         meter, rows = Meter(self.resources, "Comparing", sum(wanted)), []
-        for rounds in wanted:
+        for rounds in reversed(wanted):  # whatever is refused, is refused early
             rows.append(self.row(rounds))
             meter.advance(rounds)
-        return tuple(rows)
+        return tuple(reversed(rows))
 
     def climb(self) -> tuple[tuple[Row, ...], str | None]:
         length, rows = self.experts.length, list[Row]()
@@ -151,7 +159,11 @@ class _Rows:
 
     def row(self, rounds: int) -> Row:
         formula, clipped, count = None, None, self.experts.count(rounds)
-        if isinstance(self.solver, Game):
+        total = normalizer(self.experts, rounds, self.solving) if self.call.log else None
+        value: Any
+        if total is not None:
+            value = nats(total)
+        elif isinstance(self.solver, Game):
             value = bounds_of((self.known or self.solver.values([rounds]))[rounds])[0]
         else:
             solution = self.solver.solve(rounds)
@@ -167,6 +179,7 @@ class _Rows:
                 count=count,
                 value=None if restricted else value,
                 forced=value if restricted else None,
+                normalizer=total,
                 formula=formula,
                 regrets={name: regret for name, (regret, _) in found.items()},
                 bound=Enclosure.of(bounds.theorem_6(count, rounds)),
@@ -175,13 +188,13 @@ class _Rows:
                 searches={name: searched for name, (_, searched) in found.items()},
             )
 
-    def worst(self, learner: Learner, rounds: int, value: Exact | None) -> tuple[Exact | Enclosure, Searched]:
-        search, about = (
-            Search(learner, self.experts, rounds, Goal(), self.resources),
-            (learner.settings(), learner.sees_ahead),
+    def worst(self, learner: Learner, rounds: int, value: Proved | None) -> tuple[Proved, Searched]:
+        search = search_for(
+            learner, self.experts, rounds, Goal(log=self.call.log), self.solving if self.call.log else self.resources
         )
+        about = learner.settings(), learner.sees_ahead
         probe = Probe(search)
-        if isinstance(learner, AStar) and value is not None:
+        if isinstance(learner, AStar | Nml) and value is not None:
             return value, Searched(scope(search, None, probe), *about)
         found = worst_case(search, patience=self.patience)
         first, probed = found.sequences[0], probe.worst()

@@ -34,6 +34,7 @@ def graph(experts: Any, rounds: int | None = None, **options: Unpack[Options]) -
     any N experts the losses are sorted gaps, and the edges are the optimal splits, each with `split` and `prediction`.
     """
     call = Call([experts], options, rounds=rounds)
+    call.absolute_only(graph=True)
     rounds, chosen = call.rounds(rounds), call.experts
     found = nx.MultiDiGraph(experts=chosen.name, rounds=rounds)
     found.add_node(0, played=0, losses=(Exact(0),) * chosen.count(rounds), value=Exact(0))

@@ -10,9 +10,10 @@ from flint import ctx
 
 from minimax.errors import BadInput, counted, quote
 from minimax.experts.adversary import Adversary
+from minimax.experts.static import static_advice
+from minimax.learners import matches
 from minimax.learners.a_star import AStar
-from minimax.learners.loading import load, name_of
-from minimax.learners.playing import Match
+from minimax.learners.loading import name_of
 from minimax.numbers import Enclosure, Exact, Number, read, to_number
 from minimax.resources import Cost, Meter
 from minimax.verbs import sequences
@@ -27,14 +28,15 @@ class Played(Result):
     count: int
     rounds: int
     outcomes: str = field(repr=False)
-    predictions: tuple[Exact | Enclosure, ...] = field(repr=False)
-    regrets: tuple[Exact | Enclosure, ...] = field(repr=False)  # after each round
-    loss: Exact | Enclosure
-    best_loss: Exact
-    regret: Exact | Enclosure
+    predictions: tuple[Number, ...] = field(repr=False)
+    regrets: tuple[Number | None, ...] = field(repr=False)  # after each round
+    loss: Number
+    best_loss: Number
+    regret: Number | None  # None where both of those are infinite
+    restarts: tuple[int, ...] | None  # the rounds after which P* started afresh
     guarantee: Exact | Enclosure | None  # a proved bound on this regret, where one applies
     guaranteed_by: str | None
-    next: Exact | Enclosure | None  # the prediction for the coming round, if the game goes on
+    next: Number | None  # the prediction for the coming round, if the game goes on
 
 
 @verb
@@ -53,7 +55,7 @@ def play(
     """
     bits = None if outcomes is None else _bits(outcomes)
     call = Call([experts], options, learner=name_of(learner), rounds=rounds, outcomes=bits, sequence=sequence)
-    name, set_up = load(learner, call.resources)
+    name, set_up = call.learner(learner)
     if bits is not None and sequence is not None:
         raise BadInput("--outcomes and --sequence both give the outcomes. Keep one.")
     if isinstance(call.experts, Adversary) and sequence is None:
@@ -69,12 +71,18 @@ def play(
         raise BadInput(f"There are {counted(len(bits), 'outcome')} for {counted(horizon, 'round')}. Give fewer.")
     bits = (source.outcomes or "")[:horizon] if bits is None else bits
     count, player = call.experts.count(horizon), set_up(call.experts, horizon)
-    written = horizon if isinstance(player, AStar) else 0  # its predictions have as many bits as there are rounds left
+    written = (
+        horizon if isinstance(player, AStar) or call.log else 0
+    )  # its predictions have as many bits as there are rounds left
     each = Cost(6e-5 + count * 5e-7 + written * 2e-8, 2500 + 3 * written)
     call.resources.require(f"Playing {name} against {call.name}", each.times, len(bits))
-    match, meter = Match(player, call.experts, horizon, call.resources), Meter(call.resources, "Playing", len(bits))
+    player.foresee(static_advice(source, len(bits)), list(map(int, bits)))
+    match, meter = (
+        matches.match(player, call.experts, horizon, call.resources, log=call.log),
+        Meter(call.resources, "Playing", len(bits)),
+    )
 
-    def predicted(t: int) -> Exact | Enclosure | None:
+    def predicted(t: int) -> Number | None:
         """None where the advice is not known."""
         if saved is not None and t < (saved.length or 0):
             return match.predict(saved.advise(None, t, horizon))
@@ -87,7 +95,7 @@ def play(
         regrets.append(match.regret)
         meter.advance()
     with ctx.workprec(player.precision):
-        guarantee = player.guarantee(match.best_loss)
+        guarantee = player.guarantee(None if call.log else match.best_loss) if player.for_log_loss == call.log else None
     return Played(
         **call.common(),
         learner=name,
@@ -101,6 +109,7 @@ def play(
         loss=match.loss,
         best_loss=match.best_loss,
         regret=match.regret,
+        restarts=tuple(match.restarts) or None,
         guarantee=None if guarantee is None else to_number(guarantee.regret),
         guaranteed_by=None if guarantee is None else guarantee.source,
         next=predicted(match.played) if match.played < horizon else None,

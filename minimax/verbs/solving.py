@@ -8,14 +8,20 @@ from typing import Any, NamedTuple, Unpack
 from minimax.errors import BadInput, counted, quote
 from minimax.experts.adversary import Adversary
 from minimax.experts.base import Experts
-from minimax.numbers import Enclosure, Exact, Ratio, read
+from minimax.experts.named import Periodic
+from minimax.experts.static import Static
+from minimax.numbers import Enclosure, Estimate, Exact, Number, Ratio, read
 from minimax.resources import Resources
+from minimax.solver import sampling
 from minimax.solver.choosing import Solver
+from minimax.solver.likelihood import Likelihoods
 from minimax.solver.ranks.strategy import Reply, every_reply
 from minimax.solver.ranks.values import Game
 from minimax.solver.solution import Solution
 from minimax.solver.strategy import Position, listing
+from minimax.specs import whole
 from minimax.verbs.calls import Call, Options, Result, in_order, margin, verb
+from minimax.verbs.valuing import nats, normalizer
 
 POINTS = 16
 
@@ -35,8 +41,8 @@ class Clipping:
 
 class Point(NamedTuple):
     rounds: int
-    value: Exact | Enclosure
-    formula: Exact | None = None
+    value: Number | None
+    formula: Number | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,15 +53,16 @@ class Solved(Result):
 
     count: int
     rounds: int
-    value: Exact | Enclosure | None = None
+    value: Number | None = None  # in nats, under log loss; none where sampling estimates only the formula
+    normalizer: Exact | None = None  # under log loss
     forced: Exact | Enclosure | None = None
-    formula: Exact | None = None
-    prediction: Exact | None = None  # A*'s first
+    formula: Exact | Estimate | None = None
+    prediction: Exact | Estimate | None = None  # the minimax learner's first
     splits: tuple[tuple[int, ...], ...] | None = None  # every optimal first move, as the ranks on one side
     clipped: Clipping | None = None
     engine: str
-    strategy: tuple[Position, ...] | tuple[Reply, ...] | None = field(repr=False)
-    curve: tuple[Point, ...] | None = field(repr=False)
+    strategy: tuple[Position, ...] | tuple[Reply, ...] | None = field(default=None, repr=False)
+    curve: tuple[Point, ...] | None = field(default=None, repr=False)
 
 
 @verb
@@ -67,23 +74,43 @@ def solve(
     strategy: bool = False,
     curve: bool = False,
     tolerance: Any = None,
+    samples: int | None = None,
+    seed: int | None = None,
     **options: Unpack[Options],
 ) -> Solved:
     """The smallest worst-case regret that any learner can guarantee against these experts.
 
     `losses` starts the experts at those losses and the learner at 0. `strategy` lists A* in full. `curve` adds some
     shorter games, for a plot. With a `tolerance`, the value against any N experts may be an enclosure that wide.
+    With `samples`, the paper's formula is estimated; for static experts that is the value.
     """
     losses = in_order(losses, "losses")
-    call = Call([experts], options, rounds=rounds, losses=losses, strategy=strategy, curve=curve, tolerance=tolerance)
+    given = {"losses": losses, "strategy": strategy, "tolerance": tolerance, "samples": samples, "seed": seed}
+    call = Call([experts], options, rounds=rounds, curve=curve, **given)
+    call.absolute_only(**{f"--{name}": given[name] for name in ("losses", "strategy", "samples")})
+    if samples is None and seed is not None:
+        raise BadInput("--seed is for sampling. Give --samples too; or, for a random set, write random:N,seed=S.")
+    if samples is not None and (strategy or tolerance is not None or isinstance(call.experts, Adversary)):
+        raise BadInput(
+            "--samples estimates one simulatable game. It does not go with any:N, --strategy or --tolerance."
+        )
     rounds, width = call.rounds(rounds), margin(tolerance)
     count = call.experts.count(rounds)
     start = None if losses is None else _head_starts(losses, count)
     horizons = [*range(rounds, 0, -(rounds // POINTS + 1))[:0:-1], rounds] if curve else None
     if isinstance(call.experts, Adversary):
         found = _against_any(call.experts, rounds, start, width, strategy, horizons, call.resources)
+    elif not isinstance(call.experts, Experts):
+        raise TypeError(call.experts)
+    elif call.log:
+        found = _under_log_loss(call.experts, rounds, horizons, call.resources)
+    elif (
+        samples is not None
+        and (draw := sampling.Draw(whole(samples, "--samples", 1), (whole(seed or 0, "--seed"),)))
+        and rounds
+    ):
+        found = _sampled(call.experts, rounds, start, draw, horizons, call.resources)
     else:
-        assert isinstance(call.experts, Experts)
         found = _simulated(call.experts, rounds, start, strategy, horizons, call.resources)
     return Solved(**call.common(), count=count, rounds=rounds, **found)
 
@@ -111,6 +138,48 @@ def _simulated(
         "engine": solution.engine,
         "strategy": positions,
         "curve": points,
+    }
+
+
+def _under_log_loss(experts: Experts, rounds: int, horizons: list[int] | None, resources: Resources) -> dict[str, Any]:
+    game = Likelihoods(experts, rounds, resources)
+    total = Exact.of(game.normalizer())
+    return {
+        "normalizer": total,
+        "value": nats(total),
+        "prediction": Exact.of(game.first_prediction()) if rounds else None,
+        "engine": "likelihoods",
+        "curve": horizons and tuple(Point(h, nats(normalizer(experts, h, resources))) for h in horizons),
+    }
+
+
+def _sampled(
+    experts: Experts,
+    rounds: int,
+    start: list[Ratio] | None,
+    draw: sampling.Draw,
+    horizons: list[int] | None,
+    resources: Resources,
+) -> dict[str, Any]:
+    lead = min(start) if start else 0
+    gaps, static = start and [loss - lead for loss in start], isinstance(experts, Static)
+
+    def at(horizon: int) -> tuple[Estimate, Estimate]:
+        if isinstance(experts, Static) and (gaps or not (experts.stationary or isinstance(experts, Periodic))):
+            found = sampling.of_static(experts, horizon, gaps, draw, resources)
+        else:
+            found = sampling.of_reacting(sampling.Walker.start(experts, horizon, gaps), draw, resources)
+        (mean, radius), method = found.formula, found.method
+        return sampling.estimate(mean - lead, radius, method), sampling.estimate(*found.prediction, method)
+
+    formula, prediction = at(rounds)
+    points = [(h, at(h)[0]) for h in horizons or [] if not start or experts.count(h) == len(start)]
+    return {
+        "value": formula if static else None,
+        "formula": formula,
+        "prediction": prediction if static else None,
+        "engine": "sampling",
+        "curve": tuple(Point(h, found if static else None, found) for h, found in points) or None,
     }
 
 

@@ -2,7 +2,8 @@
 
 from typing import Any, Unpack
 
-from minimax.learners.loading import load, name_of
+from minimax.learners.loading import name_of
+from minimax.learners.matches import match
 from minimax.learners.playing import Match
 from minimax.verbs.calls import Call, Options, verb
 
@@ -16,4 +17,4 @@ def learner(learner: Any, experts: Any, rounds: int | None = None, **options: Un
     call = Call([experts], options, learner=name_of(learner), rounds=rounds)
     rounds = call.rounds(rounds)
     call.resources.stepwise = True
-    return Match(load(learner, call.resources).set_up(call.experts, rounds), call.experts, rounds, call.resources)
+    return match(call.learner(learner).set_up(call.experts, rounds), call.experts, rounds, call.resources, log=call.log)

@@ -15,12 +15,12 @@ from minimax.experts.adversary import Adversary
 from minimax.experts.base import ExpertSet
 from minimax.experts.named import Constant, Periodic
 from minimax.numbers import PRECISION, Enclosure, Estimate, Exact, bounds_of, to_arb
-from minimax.resources import Cost
+from minimax.resources import Cost, Meter
 from minimax.solver import extrapolating, known
 from minimax.solver.ranks import budget as budget_game
 from minimax.specs import Horizons, horizons
 from minimax.verbs.calls import Call, Options, Result, margin, ranged, several, verb
-from minimax.verbs.valuing import Valuer, Values, rows_cost, total, up_to
+from minimax.verbs.valuing import Valuer, Values, nats, normalizer, rows_cost, total, up_to
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,11 +32,12 @@ class Row:
     rounds: int | None = None
     value: Exact | Enclosure | None = None
     formula: Exact | None = None
+    normalizer: Exact | None = None  # under log loss
     forced: Exact | Enclosure | None = None
     over_sqrt: Exact | Enclosure | None = None
     budget: int | None = None
     loss: Exact | None = None
-    bound: Enclosure  # Theorem 6's on the regret, or Theorem 5's on the loss
+    bound: Enclosure  # Theorem 6's on the regret, Theorem 5's on the loss, or under log loss ln N
 
     @property
     def number(self) -> Exact | Enclosure:
@@ -83,7 +84,10 @@ def table(
     call = Call(several(experts), options, **given)
     width = margin(tolerance)
     limits: list[Limit] = []
-    if budgets is not None:
+    call.absolute_only(**{"--budget": budget, "--limit": limit, "--over-sqrt": over_sqrt})
+    if call.log:
+        rows = _log_rows(call, wanted)
+    elif budgets is not None:
         for option, is_given in {"-l": wanted is not None, "--limit": limit, "--over-sqrt": over_sqrt}.items():
             if is_given:
                 raise BadInput(f"--budget is for a game without a horizon, so it does not go with {option}. Keep one.")
@@ -100,7 +104,7 @@ def table(
             values = column.solve()
             rows += [column.row(horizon, *values[horizon], over_sqrt) for horizon in column.horizons]
             limits += [column.limit(values)] if column.extrapolates else []
-    published = {one.name: count for one in call.sets if (count := known.published_count(one))}
+    published = {one.name: count for one in call.sets if (count := known.published_count(one)) and not call.log}
     return Tabulated(**call.common(), rows=tuple(rows), limits=tuple(limits), published=published)
 
 
@@ -161,6 +165,26 @@ def per_root(value: Exact | Enclosure, rounds: int) -> Exact | Enclosure:
     with ctx.workprec(PRECISION):
         ends = [Enclosure.of(to_arb(end) / arb(rounds).sqrt()) for end in (low, high)]
     return Enclosure(ends[0].low, ends[1].high)
+
+
+def _log_rows(call: Call, wanted: list[int] | None) -> list[Row]:
+    """The longest games first, so that a refusal comes early."""
+    games = [(one, call.rounds(rounds, experts=one)) for one in call.sets for rounds in wanted or [None]]  # type: ignore[list-item]
+    meter, totals = Meter(call.resources, "Tabulating", sum(rounds for _, rounds in games)), {}
+    for one, rounds in sorted(games, key=lambda game: -game[1]):
+        totals[one, rounds] = normalizer(one, rounds, call.resources)
+        meter.advance(rounds)
+    return [
+        Row(
+            experts=one.name,
+            count=one.count(h),
+            rounds=h,
+            value=nats(totals[one, h]),
+            normalizer=totals[one, h],
+            bound=nats(Exact(one.count(h))),
+        )
+        for one, h in games
+    ]
 
 
 def _budget_rows(call: Call, budgets: list[int]) -> list[Row]:

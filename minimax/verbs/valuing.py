@@ -5,12 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 
+from flint import ctx
+
 from minimax.experts.adversary import Adversary
 from minimax.experts.base import Experts, ExpertSet
-from minimax.numbers import Enclosure, Exact
+from minimax.numbers import PRECISION, Enclosure, Exact, to_arb
 from minimax.resources import Cost, Resources
 from minimax.solver.choosing import Solver
 from minimax.solver.horizons import Horizons
+from minimax.solver.likelihood import Likelihoods
 from minimax.solver.ranks.values import Game
 
 Values = Mapping[int, tuple[Exact | Enclosure, Exact | None]]  # by horizon: the value, and the formula if there is one
@@ -57,6 +60,17 @@ def total(costs: Sequence[Callable[[int], tuple[Cost, Cost]]]) -> Callable[[int]
         return reduce(Cost.plus, rows, Cost(sum(work.seconds for work in works), max(work.memory for work in works)))
 
     return together
+
+
+def normalizer(experts: ExpertSet, rounds: int, resources: Resources) -> Exact:
+    """Under log loss, e to the value."""
+    assert isinstance(experts, Experts)
+    return Exact.of(Likelihoods(experts, rounds, resources).normalizer())
+
+
+def nats(normalizer: Exact) -> Enclosure:
+    with ctx.workprec(PRECISION):
+        return Enclosure.of(to_arb(normalizer).log())
 
 
 def value_within(experts: ExpertSet, rounds: int, seconds: float, resources: Resources) -> Exact | None:

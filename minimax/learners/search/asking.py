@@ -10,7 +10,7 @@ from minimax.experts.base import Advice
 from minimax.experts.machine import Array, Machine, Stage
 from minimax.learners.base import Learner, Row
 from minimax.learners.search.scoring import Scorer
-from minimax.learners.sums import ZERO, Prediction, Sum
+from minimax.learners.sums import Prediction, Sum
 from minimax.learners.users import Function, Users
 from minimax.numbers import ratio
 from minimax.resources import Cost, Resources
@@ -64,7 +64,7 @@ class Asking(_Exactly):
         slow = not isinstance(learner, Users)
         self.each_call = Cost((4e-5 + 1e-5 * machine.lanes) if slow else 2e-5, 700 + 150 * machine.lanes)
 
-    def _losses(self, prediction: Any, state: Any, advice: Row) -> tuple[Any, Any]:
+    def _losses(self, prediction: Any) -> tuple[Any, Any]:
         """On each outcome."""
         if self._learner.exact:
             paid = self._scaled(prediction)
@@ -76,7 +76,7 @@ class Asking(_Exactly):
         """The learner's loss and the number of its next state, on each outcome."""
         if (answer := self._answers.get((number, row))) is None:
             learner, state = self._learner, self._states[number]
-            losses = self._losses(learner.predict(state, advice), state, advice)
+            losses = self._losses(learner.predict(state, advice))
             after = self._number(learner.update(state, advice, 0)), self._number(learner.update(state, advice, 1))
             answer = self._answers[number, row] = *losses, *after
             self.calls += 1
@@ -102,21 +102,12 @@ class Asking(_Exactly):
         numbers = table[2:].astype(layer.lanes.dtype)[:, which].reshape(1, -1)
         return Layer(reached.states, np.vstack([reached.lanes, numbers])), table[:2, which], growth
 
-
-class Settling(Asking):
-    """Scores are sums that compare exactly, for when a tie must be decided. It is slow."""
-
-    def __init__(self, learner: Learner, machine: Machine, resources: Resources, *, tracks: bool) -> None:
-        super().__init__(learner, machine, resources, tracks=tracks)
-        self.unit, self.error, self.zero = self.whole, Fraction(0), np.array([ZERO], object)
-        self.each = Cost(2e-4, 5000)
-
-    def scored(self, losses: Array) -> Array:
-        return losses.astype(object)
-
-    def _losses(self, prediction: Any, state: Any, advice: Row) -> tuple[Any, Any]:
-        asked = Prediction(self._learner, state, advice)
-        return Sum.loss(asked, prediction, 0, self.unit), Sum.loss(asked, prediction, 1, self.unit)
+    def exact_loss(self, layer: Layer, stage: Stage, position: int, outcome: int) -> Sum:
+        (advice,), _ = self._advice(layer.select(np.array([position])), stage)
+        asked = Prediction(
+            self._learner, self._states[layer.lanes[self.machine.lanes, position]], self._learner.given(advice)
+        )
+        return Sum.loss(asked, self._learner.predict(asked.state, asked.advice), outcome)
 
 
 class Calling(_Exactly):

@@ -1,35 +1,34 @@
 """Find a learner's worst sequences: choose the scorer and the kind of search, and hold it to the limits."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import fmpq
 
 from minimax.errors import BadInput, TooLarge
 from minimax.experts.adversary import Adversary
 from minimax.experts.base import Experts, ExpertSet
 from minimax.experts.machine import Machine
 from minimax.formulas import Real
+from minimax.learners.a_star import AgainstAny
 from minimax.learners.base import Learner
-from minimax.learners.search import courses, paths
-from minimax.learners.search.asking import Asking, Calling, Settling
+from minimax.learners.search import courses, paths, settling
+from minimax.learners.search.asking import Asking, Calling
 from minimax.learners.search.courses import Course, Play
 from minimax.learners.search.dense import Dense
 from minimax.learners.search.scoring import Scorer
 from minimax.learners.search.screening import Screen, can_screen
-from minimax.learners.users import Function, Users
+from minimax.learners.users import Function, searching
 from minimax.learners.weighted import Weighted
-from minimax.numbers import Ratio, ratio, to_arb
+from minimax.numbers import Exact, Ratio, bounds_of, ratio, to_number
 from minimax.resources import Cost, Meter, Resources, largest
-from minimax.solver.forecast import Size, project, tree
+from minimax.solver.forecast import Size, Watch, tree
 
-TRIAL_SECONDS = 0.5  # of searching, before its size is first projected
 BEAM_SECONDS = 0.5  # for a beam whose width is left to us
 WIDEST_BEAM = 2**13
 HINT = "Or look for a bad sequence with --beam 64."
@@ -41,6 +40,7 @@ class Goal:
     top: int = 1
     allowance: Callable[[Ratio], Real] | None = None  # by the best loss; what is sought is then the most regret over it
     counts_ties: bool = False
+    log: bool = False  # the loss
 
     @property
     def tracks(self) -> bool:
@@ -48,7 +48,7 @@ class Goal:
 
 
 class Candidate(NamedTuple):
-    regret: Any  # as the search has it: a rational within its error; or, when settling, a Sum and its unit
+    regret: fmpq  # as the search has it, within its error
     best_loss: Ratio | None  # if the goal tracks it
     play: Callable[[], Play]
 
@@ -67,27 +67,15 @@ class Search:
         self.learner, self.experts, self.rounds, self.goal, self.resources = learner, experts, rounds, goal, resources
         self.grid = (experts.grid or 1) if isinstance(experts, Adversary) else None
         self._what = f"The search against {experts.name}"
-        if (self.grid or 1) > 1 and not learner.takes_any_advice:
+        if (self.grid or 1) > 1 and isinstance(learner, AgainstAny):
             raise BadInput(
                 f"a-star against any:N takes 0/1 advice, so it cannot play {experts.name}. Leave out the grid."
             )
 
     def _meter(self) -> Meter:
-        return Meter(self.resources, f"Searching {self.experts.name}", self.rounds)
+        return Meter(self.resources, self._what, self.rounds)
 
-    @contextmanager
-    def _searching(self) -> Iterator[None]:
-        own = self.learner if isinstance(self.learner, Users) else None
-        if own:
-            own.searching = True
-        try:
-            with ctx.workprec(self.learner.precision):
-                yield
-        finally:
-            if own:
-                own.searching = False
-
-    def _course(self, grid: int | None, *, beam: bool, settling: bool) -> Course:
+    def _course(self, grid: int | None, *, beam: bool, flat: bool = False) -> Course:
         experts, rounds = self.experts, self.rounds
         if isinstance(experts, Adversary):
             if not (beam or experts.menu):
@@ -99,27 +87,35 @@ class Search:
             return (courses.few_rows if beam else courses.every_row)(experts, grid or 1, rounds)
         assert isinstance(experts, Experts)
         machine = experts.grouped(rounds)
-        return courses.Given(machine if can_screen(self.learner, machine) and not settling else experts.machine(rounds))
+        return courses.Given(machine if can_screen(self.learner, machine) and not flat else experts.machine(rounds))
 
-    def _scorer(self, machine: Machine, *, beam: bool, settling: bool) -> Scorer:
+    def _scorer(self, machine: Machine, *, beam: bool) -> Scorer:
         learner, resources, tracks = self.learner, self.resources, self.goal.tracks
-        if settling:
-            return Settling(learner, machine, resources, tracks=tracks)
         if isinstance(learner, Weighted) and can_screen(learner, machine):
             return Screen(learner, machine, resources, tracks=tracks, rough=beam)
         if isinstance(learner, Function):
             return Calling(learner, machine, resources)
         return Asking(learner, machine, resources, tracks=tracks)
 
-    def _walk(self, grid: int | None, *, beam: bool = False, settling: bool = False) -> paths.Walk:
-        course = self._course(grid, beam=beam, settling=settling)
-        scorer = self._scorer(course.machine, beam=beam, settling=settling)
-        budget = None if self.goal.budget is None else math.floor(min(self.goal.budget, self.rounds) * scorer.whole)
-        return paths.Walk(course, scorer, self.goal.top, budget, self.resources)
+    def _budget(self, scorer: Scorer) -> int | None:
+        return None if self.goal.budget is None else math.floor(min(self.goal.budget, self.rounds) * scorer.whole)
+
+    def _walk(self, grid: int | None, *, beam: bool = False) -> paths.Walk:
+        course = self._course(grid, beam=beam)
+        scorer = self._scorer(course.machine, beam=beam)
+        return paths.Walk(course, scorer, self.goal.top, self._budget(scorer), self.resources)
+
+    def settled(self, doubtful: Callable[[Exact, Ratio, Fraction], bool], patience: float) -> list[settling.Settled]:
+        """Exactly, the worst sequence to each end that is `doubtful`, given its regret, best loss and error."""
+        with searching(self.learner):
+            course = self._course(self.grid, beam=False, flat=True)
+            scorer = Asking(self.learner, course.machine, self.resources, tracks=True)
+            test = partial(lambda error, regret, best: doubtful(regret, best, error), scorer.error)
+            return list(settling.settle(course, scorer, self._budget(scorer), test, self.resources.within(patience)))
 
     def beam(self, width: int | None, grid: int | None = None) -> Found:
         """On the set's own grid, or on another."""
-        with self._searching():
+        with searching(self.learner):
             walk = self._walk(grid or self.grid, beam=True)
             rows = walk.course.rows
 
@@ -138,13 +134,13 @@ class Search:
                 )
             return self._read(walk, walk.beam(width, self._meter()))._replace(beam=width)
 
-    def exhaustive(self, patience: float = math.inf, *, settling: bool = False) -> Found:
+    def exhaustive(self, patience: float = math.inf) -> Found:
         """Raises TooLarge if that would take more than `patience` seconds, or more than the limits allow."""
         allowed = self.resources.within(patience)
-        with self._searching():
-            if self._is_dense() and not settling:
+        with searching(self.learner):
+            if self._is_dense():
                 return self._dense(allowed)
-            walk = self._walk(self.grid, settling=settling)
+            walk = self._walk(self.grid)
             return self._read(walk, self._forward(walk, allowed))
 
     def _is_dense(self) -> bool:
@@ -160,10 +156,9 @@ class Search:
         dense, penalties = at(self.rounds), None
         if goal.tracks:
             losses = range(math.floor(min(self.rounds, self.rounds if goal.budget is None else goal.budget)) + 1)
-            allowances = [to_arb(goal.allowance(loss) if goal.allowance else 0) for loss in losses]
-            least = min(allowance.mid() for allowance in allowances)
-            over = [(allowance - least).min(arb(2 * self.rounds + 1)) for allowance in allowances]  # more cannot win
-            penalties = [int((excess * dense.unit).mid().floor().unique_fmpz()) for excess in over]
+            allowances = [bounds_of(to_number(goal.allowance(loss) if goal.allowance else 0))[0] for loss in losses]
+            least = min(allowances)  # one that is over 2ℓ more cannot win, and may be cut to that
+            penalties = [int(min(allowance - least, 2 * self.rounds + 1) * dense.unit) for allowance in allowances]
         score, play = dense.search(penalties, self._meter(), self.resources)
         assert play.advice is not None
         best = min(
@@ -174,40 +169,23 @@ class Search:
 
     def _forward(self, walk: paths.Walk, allowed: Resources) -> paths.Front:
         """Breadth first, for as long as the layers so far promise that it fits and that merging pays."""
-        scorer, rounds, rows, meter = walk.scorer, self.rounds, walk.course.rows, self._meter()
+        scorer, rounds, rows = walk.scorer, self.rounds, walk.course.rows
         unmerged = Cost(scorer.cost(tree(rounds), 1, 0).seconds / 2, rounds * paths.CHUNK * 50 * allowed.threads)
         plain = self.goal.top == rows == 1 and not self.goal.tracks and not self.learner.exact
         may_descend = plain and scorer.threadsafe and rounds <= paths.WORD and allowed.fits(unmerged)
         limits = allowed.within(unmerged.seconds) if may_descend else allowed
-        sizes, due = [Size(1, 1)], min(TRIAL_SECONDS, limits.patience / 20)
 
-        def cost(horizon: int) -> Cost:
-            played = len(sizes) - 1
-            if horizon <= played:
-                size = sizes[horizon]
-            elif played < 4:
-                size = Size(*(number * min(2 * rows, 4) ** min(horizon - played, 2) for number in sizes[-1]))
-            else:
-                size = project({t: sizes[t] for t in (played // 2, played * 3 // 4, played)}, horizon, 2 * rows)
-            return scorer.cost(size, rows, scorer.calls * size.total / sizes[max(played - 1, 0)].total)
+        def cost(size: Size) -> Cost:
+            return scorer.cost(size, rows, scorer.calls * size.total / watch.expanded)
 
-        def watch(size: int) -> None:
-            nonlocal due
-            meter.advance()
-            if len(sizes) == rounds:
-                return
-            sizes.append(Size(sizes[-1].total + size, max(sizes[-1].peak, size)))
-            coming = cost(len(sizes) - 1)
-            if coming.seconds > due or not limits.holds(coming.memory):
-                due = 2 * coming.seconds
-                limits.require(self._what, lambda horizon: cost(horizon - 1), rounds, hint=HINT)
-
+        hint = HINT if self.goal.top == 1 else "Or take a smaller --top."
+        watch = Watch(self._what, rounds, cost, limits, moves=2 * rows, hint=hint)
         try:
-            return walk.exhaustive(watch, counts_ties=self.goal.counts_ties and self.learner.exact)
+            return walk.exhaustive(watch.see, counts_ties=self.goal.counts_ties and self.learner.exact)
         except TooLarge:
             if not may_descend or allowed.overdue:
                 raise
-        return walk.depth_first(meter.afresh())
+        return walk.depth_first(self._meter())
 
     def _read(self, walk: paths.Walk, front: paths.Front) -> Found:
         scorer, regrets = walk.scorer, walk.regrets(front)
@@ -219,8 +197,7 @@ class Search:
 
         def candidate(path: int) -> Candidate:
             score = regrets[path]
-            score = int(score) if isinstance(score, np.integer) else score
-            regret = (score, scorer.unit) if isinstance(scorer, Settling) else fmpq(score) / scorer.unit
+            regret = fmpq(int(score) if isinstance(score, np.integer) else score) / scorer.unit
             best = None if losses is None else ratio(int(losses[path]), scorer.whole)
             return Candidate(regret, best, lambda: walk.course.play(walk.moves(front, path), scorer.alike))
 
@@ -230,6 +207,8 @@ class Search:
     def scope(self, beam: int | None) -> str:
         """What a search of this kind covers, in words."""
         covered = "every outcome sequence" if beam is None else f"only what a beam of width {beam:,} met"
+        if self.goal.log:
+            covered += " to which some expert gives a chance, under log loss"
         if isinstance(self.experts, Adversary):
             grid = "0/1 advice" if self.grid == 1 else f"advice in multiples of 1/{self.grid}"
             grid = "the menu's splits" if self.experts.menu else grid

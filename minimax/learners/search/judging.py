@@ -10,10 +10,11 @@ from typing import NamedTuple
 from flint import ctx
 
 from minimax.errors import TooLarge, Undecided
-from minimax.formulas import Formula, Real, symbolic_sign
+from minimax.formulas import Formula, Known, Logarithm, Real, Values, real, symbolic_sign
 from minimax.learners.a_star import AStar
-from minimax.learners.search.finding import Candidate, Found, Search
-from minimax.learners.search.worst import Probe, Sequence, replay, worst_case
+from minimax.learners.search.finding import Found, Search
+from minimax.learners.search.settling import Settled
+from minimax.learners.search.worst import Probe, Sequence, log_ends, replay, replay_end, worst_case
 from minimax.numbers import PRECISION, Enclosure, Exact, Ratio, bounds_of, to_arb, to_number
 
 SETTLING_SECONDS = 60.0
@@ -30,10 +31,10 @@ class Bound:
     def varies(self) -> bool:
         return "L" in self.formula.variables
 
-    def point(self, best_loss: Ratio | None) -> Mapping[str, Ratio]:
+    def point(self, best_loss: Known | None) -> Values:
         return {**self.values, "L": best_loss or 0}
 
-    def value(self, best_loss: Ratio | None) -> Real:
+    def value(self, best_loss: Known | None) -> Real:
         with ctx.workprec(max(ctx.prec, PRECISION)):
             return self.formula.value(self.point(best_loss)) if self.varies else self._fixed
 
@@ -41,12 +42,14 @@ class Bound:
     def _fixed(self) -> Real:
         return self.formula.value(self.values)
 
-    def slack(self, regret: Ratio, best_loss: Ratio | None = None, error: Ratio = 0) -> Exact | Enclosure:
+    def slack(self, regret: Known, best_loss: Known | None = None, error: Ratio = 0) -> Exact | Enclosure:
         """The bound less a regret. Without an error, a slack of 0 is exact, and no other holds 0."""
-        bound = to_number(self.value(best_loss))
-        if isinstance(bound, Exact) and not error:
-            return Exact(bound - regret)
-        low, high = bounds_of(bound)[0] - regret - error, bounds_of(bound)[1] - regret + error
+        with ctx.workprec(max(ctx.prec, PRECISION)):
+            bound, found = to_number(self.value(best_loss)), to_number(real(regret))
+        (least, most), (lower, upper) = bounds_of(bound), bounds_of(found)
+        low, high = least - upper - error, most - lower + error
+        if isinstance(bound, Exact) and isinstance(found, Exact) and not error:
+            return Exact(low)
         if error or not low <= 0 <= high:
             return Enclosure.between(low, high)
         side = self.formula.compare(self.point(best_loss), regret)
@@ -59,6 +62,7 @@ class Judgement(NamedTuple):
     counterexample: Sequence | None = None
     slack: Exact | Enclosure | None = None
     vacuous: bool = False  # no sequence is within the budget
+    bound: Exact | Enclosure | None = None  # at the counterexample, if its best loss is not rational
 
 
 def breaks(slack: Exact | Enclosure) -> bool:
@@ -72,6 +76,8 @@ def least(slacks: list[Exact | Enclosure]) -> Exact | Enclosure:
 
 
 def judge(search: Search, bound: Bound, beam: int | None, probe: Probe) -> Judgement:
+    if search.goal.log:
+        return _under_log_loss(search, bound, beam)
     if isinstance(search.learner, AStar) and beam is None and not search.goal.tracks:
         (sequence,) = worst_case(search).sequences
         slack = bound.slack(bounds_of(sequence.regret)[0])
@@ -81,6 +87,23 @@ def judge(search: Search, bound: Bound, beam: int | None, probe: Probe) -> Judge
         if (probed := _weigh(search, bound, found)).counterexample:
             return probed
     return judgement
+
+
+def _under_log_loss(search: Search, bound: Bound, beam: int | None) -> Judgement:
+    slacks, ends = [], log_ends(search, beam)
+    for end in ends if bound.varies or not search.learner.exact else ends[:1]:
+        best_loss = Logarithm(1 / end.best)
+        if end.chance != 0:
+            with ctx.workprec(search.learner.precision):
+                low, high = bounds_of(end.regret())
+            exact = search.learner.exact
+            slacks.append(
+                bound.slack(Logarithm(1 / end.odds), best_loss) if exact else bound.slack(low, best_loss, high - low)
+            )
+        if end.chance == 0 or breaks(slacks[-1]):
+            return Judgement(replay_end(search, end), bound=to_number(bound.value(best_loss)))
+    decided = slacks and all(bounds_of(slack)[0] >= 0 for slack in slacks)
+    return Judgement(slack=least(slacks) if decided else None, vacuous=not ends)
 
 
 def _weigh(search: Search, bound: Bound, found: Found) -> Judgement:
@@ -103,18 +126,21 @@ def _weigh(search: Search, bound: Bound, found: Found) -> Judgement:
 
 
 def _settle(search: Search, bound: Bound, near: Exact | Enclosure) -> Judgement:
-    """The screen's error straddles the bound, so search again with sums that compare exactly."""
+    """The search's error straddles the bound."""
 
-    def side(one: Candidate) -> int:
-        regret, unit = one.regret
+    def doubtful(regret: Exact, best_loss: Ratio, error: Fraction) -> bool:
+        return bool(bounds_of(bound.slack(regret, best_loss, error))[0] <= 0)
+
+    def side(one: Settled) -> int:
         with ctx.workprec(search.learner.precision):
-            if (gap := to_arb(bound.value(one.best_loss)) - regret.ball / unit) > 0 or gap < 0:
+            if (gap := to_arb(bound.value(one.best_loss)) - one.regret.ball) > 0 or gap < 0:
                 return 1 if gap > 0 else -1
-            gap = bound.formula.symbolic(bound.point(one.best_loss)) - regret.symbolic() / unit
+            gap = bound.formula.symbolic(bound.point(one.best_loss)) - one.regret.symbolic()
             return symbolic_sign(gap, "the regret equals the bound")
 
-    candidates = search.exhaustive(SETTLING_SECONDS, settling=True).candidates
-    sides = list(map(side, candidates))
-    if -1 in sides:
-        return Judgement(replay(search, candidates[sides.index(-1)].play()))
-    return Judgement(slack=Exact(0) if 0 in sides else Enclosure.between(0, bounds_of(near)[1]))
+    ties = False
+    for one in search.settled(doubtful, SETTLING_SECONDS):
+        if (found := side(one)) < 0:
+            return Judgement(replay(search, one.play))
+        ties |= found == 0
+    return Judgement(slack=Exact(0) if ties else Enclosure.between(0, bounds_of(near)[1]))

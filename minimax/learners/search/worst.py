@@ -8,19 +8,22 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 from flint import ctx
 
 from minimax.errors import BadInput, TooLarge
 from minimax.experts.adversary import Adversary
-from minimax.experts.base import Advice
-from minimax.experts.static import Static
+from minimax.experts.base import Advice, Experts
+from minimax.experts.static import Static, static_advice
 from minimax.learners.a_star import AgainstAny, AStar
+from minimax.learners.matches import LogMatch
 from minimax.learners.playing import Match
+from minimax.learners.search import log_loss
 from minimax.learners.search.courses import Play
 from minimax.learners.search.finding import Found, Search
 from minimax.learners.users import LearnerFault
-from minimax.numbers import WIDEST, Enclosure, Exact, bounds_of, to_number
+from minimax.numbers import WIDEST, Enclosure, Exact, Proved, bounds_of, to_number
 from minimax.resources import Cost, Meter
 
 PROBE_GRIDS, PROBE_WIDTH = (2, 8), 8
@@ -29,16 +32,16 @@ TIES_SECONDS = 2.0  # that A*'s ties are worth
 
 @dataclass(frozen=True)
 class Sequence:
-    regret: Exact | Enclosure
-    best_loss: Exact
+    regret: Proved
+    best_loss: Any  # exact, but under log loss
     outcomes: str
     advice: tuple[Advice, ...]  # [round][expert]
-    regrets: tuple[Exact | Enclosure, ...]  # after each round
+    regrets: tuple[Proved, ...]  # after each round
 
 
 @dataclass(frozen=True)
 class WorstCase:
-    regret: Exact | Enclosure
+    regret: Proved
     sequences: list[Sequence]
     ties: int | None
     beam: int | None  # its width; None where every sequence was covered
@@ -49,7 +52,9 @@ def replay_cost(count: int, rounds: int) -> Cost:
 
 
 def replay(search: Search, play: Play) -> Sequence:
-    match, rows = Match(search.learner, search.experts, search.rounds, search.resources), []
+    experts, rows = search.experts, []
+    search.learner.foresee(play.advice or static_advice(experts, search.rounds), play.outcomes)
+    match = (LogMatch if search.goal.log else Match)(search.learner, experts, search.rounds, search.resources)
     regrets = []
     meter = Meter(search.resources, "Replaying", search.rounds)
     for t, outcome in enumerate(play.outcomes):
@@ -65,9 +70,15 @@ def replay(search: Search, play: Play) -> Sequence:
 def worst_case(search: Search, *, beam: int | None = None, patience: float | None = None) -> WorstCase:
     """By a beam if one is given; or, with `patience`, if the full search would take more seconds than that."""
     count, goal = search.experts.count(search.rounds), search.goal
+    hint = "Or take a smaller --top." * (goal.top > 1)
     search.resources.require(
-        f"Replaying {search.experts.name}", lambda rounds: replay_cost(count * goal.top, rounds), search.rounds
+        f"Replaying {search.experts.name}",
+        lambda rounds: replay_cost(count, rounds).times(goal.top),
+        search.rounds,
+        hint=hint,
     )
+    if goal.log:
+        return _under_log_loss(search, beam)
     if beam is not None:
         return _replayed(search, search.beam(beam))
     restricted = isinstance(search.experts, Adversary) and search.experts.menu
@@ -84,8 +95,8 @@ def worst_case(search: Search, *, beam: int | None = None, patience: float | Non
 
 def _replayed(search: Search, found: Found) -> WorstCase:
     if not found.candidates:
-        where = "that the beam met " if found.beam else ""
-        raise BadInput(f"No sequence {where}has a best loss within --budget {search.goal.budget}. Raise the budget.")
+        where, remedy = ("that the beam met ", "Widen the beam, or raise") if found.beam else ("", "Raise")
+        raise BadInput(f"No sequence {where}has a best loss within --budget {search.goal.budget}. {remedy} the budget.")
     sequences = [replay(search, candidate.play()) for candidate in found.candidates]
     regret, claimed = sequences[0].regret, Exact.of(found.candidates[0].regret)
     low, high = bounds_of(regret)
@@ -101,6 +112,36 @@ def _replayed(search: Search, found: Found) -> WorstCase:
         most = Fraction(claimed + found.error)
         regret = Enclosure.between(low, most, loose=most - low > WIDEST)
     return WorstCase(regret, sequences, found.ties, None)
+
+
+def log_ends(search: Search, beam: int | None) -> list[log_loss.End]:
+    if beam is not None:
+        raise BadInput("Under log loss there is no beam, since nothing would bound its regret. Leave out --beam.")
+    assert isinstance(search.experts, Experts)
+    goal = search.goal
+    return log_loss.ends(
+        search.learner,
+        search.experts,
+        search.rounds,
+        goal.top,
+        goal.budget,
+        search.resources,
+        every=goal.allowance is not None,
+    )
+
+
+def replay_end(search: Search, end: log_loss.End) -> Sequence:
+    return replay(search, Play(None, list(map(int, end.outcomes))))
+
+
+def _under_log_loss(search: Search, beam: int | None) -> WorstCase:
+    if not (ends := log_ends(search, beam)):
+        raise BadInput(f"No sequence has a best loss within --budget {search.goal.budget}. Raise the budget.")
+    sequences = [replay_end(search, end) for end in ends[: search.goal.top]]
+    if isinstance(regret := sequences[0].regret, Enclosure):
+        with ctx.workprec(search.learner.precision):
+            regret = Enclosure.between(regret.low, max(bounds_of(end.regret())[1] for end in ends))
+    return WorstCase(regret, sequences, None, None)
 
 
 def _of_a_star(search: Search) -> WorstCase:
@@ -131,7 +172,7 @@ class Probe:
     def __init__(self, search: Search, width: int | None = None) -> None:
         experts = search.experts
         wanted = isinstance(experts, Adversary) and experts.grid is None and not experts.menu and search.rounds > 0
-        self._grids = PROBE_GRIDS if wanted and search.learner.takes_any_advice else ()
+        self._grids = PROBE_GRIDS if wanted and search.learner.can_be_probed else ()
         self._search = Search(search.learner, experts, search.rounds, replace(search.goal, top=1), search.resources)
         self._width, self.scope = width or PROBE_WIDTH, "was not searched"
 

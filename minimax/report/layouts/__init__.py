@@ -3,10 +3,10 @@
 from importlib import import_module
 
 from minimax.report.document import Document
-from minimax.verbs.calls import Result
+from minimax.verbs.calls import Record
 
 
-def layout(result: Result) -> Document:
-    if not isinstance(result, Result):
+def layout(result: Record) -> Document:
+    if not isinstance(result, Record):
         raise TypeError(f"{type(result).__name__} is not a result of minimax.")
     return import_module(f"{__name__}.{type(result).__name__.lower()}").layout(result)

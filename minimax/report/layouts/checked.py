@@ -37,5 +37,4 @@ def layout(result: Checked) -> Document:
         notes.append(f"{why}: {games}.")
     else:
         notes.append("No sequence is within the budget, so nothing can break the bound.")
-    subject = f"The regret of {result.learner}" if result.learner else "The minimax value"
-    return Document(f"{subject} ≤ {result.formula}", facts, table, notes, abridge=True)
+    return Document(f"T{result.subject[1:]} ≤ {result.formula}", facts, table, notes, abridge=True)

@@ -1,9 +1,11 @@
 """The result of `compare`."""
 
 from minimax.errors import counted, listing
+from minimax.numbers import Exact
 from minimax.report.document import Column, Document
-from minimax.report.layouts.parts import COVER, FORMULA, about, clipping, column, reading, short
+from minimax.report.layouts.parts import COVER, FORMULA, about, clipping, column, is_log, reading, short
 from minimax.verbs.comparing import Compared
+from minimax.verbs.valuing import nats
 
 
 def layout(result: Compared) -> Document:
@@ -13,16 +15,20 @@ def layout(result: Compared) -> Document:
         column("rounds", "rounds", rows),
         *([column("count", "experts", rows)] if varies else []),
         column("value", "minimax value", rows),
+        column("normalizer", "normaliser", rows),
         column("forced", "regret forced", rows),
         column("formula", FORMULA, rows, fractions=False),
         *(
             Column(f"regret {name}", f"{name}, worst case", [row.regrets[name] for row in rows])
             for name in last.regrets
         ),
-        column("bound", "Theorem 6", rows),
-        column("cover", COVER, rows),
     ]
-    notes = [*reading(result), f"{COVER} is the asymptote of the value for two constant experts."]
+    notes = reading(result)
+    if is_log(result):
+        table.append(Column("log_count", "ln N", [nats(Exact(row.count)) for row in rows]))
+    else:
+        table += [column("bound", "Theorem 6", rows), column("cover", COVER, rows)]
+        notes.append(f"{COVER} is the asymptote of the value for two constant experts.")
     for row in [row for row in rows if row.clipped][:1]:
         assert row.clipped
         where = clipping(row.clipped.history, row.clipped.prediction)

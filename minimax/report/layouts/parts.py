@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from minimax.errors import counted, listing
 from minimax.experts.base import Reading
-from minimax.numbers import Exact, Number, bounds_of
+from minimax.numbers import Enclosure, Exact, Number, bounds_of
 from minimax.report.document import Cell, Column, fraction, rounded
 from minimax.verbs.calls import Result
 
@@ -27,11 +27,11 @@ def short(number: Number | int | str) -> str:
     if isinstance(number, int | str) or fraction(number, 10**9) is not None:
         return str(number)
     if (
-        not hasattr(number, "method")
+        isinstance(number, Exact | Enclosure)
         and (text := rounded(number, 9)).strip("0.") in ("", "1")
         and text[:2] in ("0.", "1.")
     ):
-        low, high = (abs(end - int(text[0])) for end in bounds_of(number))  # type: ignore[arg-type]
+        low, high = (abs(end - int(text[0])) for end in bounds_of(number))
         if low and high and (away := f"{Exact(low):.1e}") == f"{Exact(high):.1e}":
             return f"{text} ({number.kind}; off {text[0]} by {away})"
     return f"{rounded(number, 9)} ({number.kind})"
@@ -46,9 +46,15 @@ def what_was_read(name: str, read: Reading) -> str:
     return "; ".join([*parts, *read.notes]) + "."
 
 
+def is_log(result: Result) -> bool:
+    return result.arguments.get("loss") == "log"
+
+
 def reading(result: Result) -> list[str]:
     readings = {result.experts: result.read} if result.read else result.readings or {}
-    return [what_was_read(name, read) for name, read in readings.items()]
+    return [what_was_read(name, read) for name, read in readings.items()] + ["This is log loss, in nats."] * is_log(
+        result
+    )
 
 
 def clipping(history: str, prediction: Exact) -> str:
@@ -65,7 +71,8 @@ def about(learner: str, settings: Mapping[str, Number | int | str], sees_ahead: 
     names = {"beta": "β", "eta": "η", "experts": "N′"}
     tuning = ", ".join(f"{names.get(name, name)} = {short(value)}" for name, value in settings.items())
     notes = [f"{lead}{learner}: {tuning}."] if settings else []
-    return notes + [f"{learner} sees ahead: it knows the experts' coming advice."] * sees_ahead
+    others = ", and every outcome but the one that it predicts" * ("r" in settings)
+    return notes + [f"{learner} sees ahead: it knows the experts' coming advice{others}."] * sees_ahead
 
 
 def side(ranks: Sequence[int]) -> str:

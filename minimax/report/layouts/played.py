@@ -1,6 +1,7 @@
 """The result of `play`."""
 
-from minimax.errors import counted
+from minimax.errors import counted, listing
+from minimax.numbers import Estimate
 from minimax.report.document import Column, Document
 from minimax.report.layouts.parts import about, fact, reading
 from minimax.verbs.playing import Played
@@ -21,6 +22,12 @@ def layout(result: Played) -> Document:
         Column("regret_so_far", "regret so far", result.regrets),
     ]
     notes = [*reading(result), *about(result.learner, result.settings, result.sees_ahead)]
+    if isinstance(result.loss, Estimate):
+        notes.append(f"Each prediction is from {result.loss.method}.")
+    notes += [f"It restarted after the rounds {listing(map(str, result.restarts or ()))}."] * bool(result.restarts)
+    notes += ["The regret is undefined, since the learner's loss and every expert's are infinite."] * (
+        result.regret is None
+    )
     notes += [f"No guarantee applies to {result.learner} here."] * (result.guarantee is None)
     played = f"{len(result.outcomes):,} of " if len(result.outcomes) < result.rounds else ""
     title = f"{result.learner} against {result.experts} ({counted(result.count, 'expert')})"

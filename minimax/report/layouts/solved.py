@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from minimax.errors import listing
+from minimax.numbers import Estimate
 from minimax.report.document import Column, Document
-from minimax.report.layouts.parts import FORMULA, clipping, column, fact, reading, side
+from minimax.report.layouts.parts import FORMULA, clipping, column, fact, is_log, reading, side
 from minimax.verbs.solving import Solved
 
 
 def layout(result: Solved) -> Document:
     facts = [
         fact("value", "value", result.value),
+        fact("normalizer", "normaliser", result.normalizer),
         fact("forced", "regret forced", result.forced),
         fact("formula", f"formula {FORMULA}", result.formula),
-        fact("prediction", "A*'s first prediction", result.prediction),
+        fact("prediction", "NML's first prediction" if is_log(result) else "A*'s first prediction", result.prediction),
         fact("splits", "optimal first splits", listing(map(side, result.splits), 40) if result.splits else None),
         fact("count", "experts", result.count),
         fact("rounds", "rounds", result.rounds),
@@ -24,6 +26,11 @@ def layout(result: Solved) -> Document:
     if result.clipped:
         notes.append(
             f"The formula falls below the value: {clipping(result.clipped.history, result.clipped.prediction)}."
+        )
+    if isinstance(result.formula, Estimate):
+        notes.append(f"Estimated from {result.formula.method}.")
+        notes += ["These experts react to the outcomes, so the formula is only a lower bound on the value."] * (
+            result.value is None
         )
     if result.splits:
         notes.append("A split sets the experts of those ranks against the rest; rank 1 is the leader.")

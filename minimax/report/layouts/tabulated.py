@@ -22,6 +22,7 @@ def layout(result: Tabulated) -> Document:
 
     for name, rows in sets.items():
         add(name, rows, [row.over_sqrt if over_sqrt else row.number for row in rows])
+        add(f"{name}, normaliser", rows, [row.normalizer for row in rows])
         if budgets:
             add(f"{name}, Theorem 5", rows, [row.bound for row in rows])
         if any(row.formula not in (None, row.value) for row in rows):

@@ -16,7 +16,7 @@ from minimax.experts.machine import Array
 from minimax.resources.compiling import inline, kernel
 from minimax.solver.vectors import access, bits_where_at_most, where_negative
 
-VECTORS = "fa1978f32d7e"
+VECTORS = "a3be2977c998"
 WIDTH, WIDE = 4, 16
 LIMB = 61
 MASK = 2**LIMB - 1

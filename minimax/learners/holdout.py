@@ -1,0 +1,138 @@
+"""P^H, the paper's Figure 4. It sees every outcome but the one it predicts, and tunes β by the best loss on those.
+
+With s = √(that loss + 1), the root of its guess is uniform on [s, s + 1). So its mean prediction is an integral,
+which arb encloses; where a rule's clipping switches, the integrand is declared not analytic and arb bisects.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from flint import acb, arb, ctx
+
+from minimax import bounds
+from minimax.errors import BadInput, Undecided, quote
+from minimax.experts.adversary import Adversary
+from minimax.experts.base import Advice, ExpertSet
+from minimax.experts.static import Static
+from minimax.learners.base import Copy, Guarantee, Learner, Row, Settings, SetUp
+from minimax.learners.p import OPTIONS, THEOREM_5, P, Variant
+from minimax.learners.rules import Math, Tuning
+from minimax.numbers import Exact, Ratio, to_arb
+from minimax.specs import Spec
+
+INTEGRAL_BITS, TOLERANCE = 96, 2.0**-56
+WIDEST = 2.0**-44  # of one mean prediction
+
+
+class HoldOut(Learner):
+    """The state is the rounds played and P's own, whose signatures do not depend on β."""
+
+    sees_ahead = True
+    can_be_probed = False
+
+    def __init__(self, r: Ratio | None, variant: Variant, count: int, rounds: int, *, held: bool) -> None:
+        self._r, self._variant, self.exact = r, variant, variant.rule == "step"
+        self._count = count + variant.adds(held)
+        self._p = cache(lambda guess: P(THEOREM_5, {"K": guess, "N": self._count}, variant, count, rounds, held=held))
+        self._observed: list[Any] = []
+        self._rounds = rounds
+        self.knowing = cache(self._knowing)
+
+    def observed(self, totals: Sequence[Any], advice: Row, outcome: int, rounds: int) -> Any:
+        """The best loss on all rounds but one, from the losses on all of them."""
+        losses = [total - (1 - said if outcome else said) for total, said in zip(totals, advice, strict=True)]
+        return min(*losses, rounds - 1 - losses[0]) if self._count > len(losses) else min(losses)
+
+    def foresee(self, advice: Iterable[Advice], outcomes: Sequence[int]) -> None:
+        if len(outcomes) < self._rounds:
+            raise BadInput(f"p-holdout needs the outcomes of all {self._rounds} rounds, and has {len(outcomes)}.")
+        rows = list(zip(map(self.given, advice), outcomes, strict=True))
+        totals = [
+            sum(losses) for losses in zip(*([1 - said if y else said for said in row] for row, y in rows), strict=True)
+        ]
+        self._observed = [self.observed(totals, row, y, len(rows)) for row, y in rows]
+
+    def start(self) -> Any:
+        return 0, self._p(1).start()
+
+    def update(self, state: Any, advice: Row, outcome: int) -> Any:
+        return state[0] + 1, self._p(1).update(state[1], advice, outcome)
+
+    def predict(self, state: Any, advice: Row) -> Any:
+        if len(self._observed) <= state[0]:
+            raise BadInput("p-holdout needs the outcomes of all the other rounds. Give them all to play.")
+        return self.knowing(state[1], advice, self._observed[state[0]])
+
+    def _knowing(self, weights: Any, advice: Row, observed: Any) -> Any:
+        """The prediction, given the best loss on the other rounds."""
+        if self._r is None:
+            return self._mean(weights, advice, observed)
+        above = Fraction(Exact.of(observed)) + 1
+        root = max(math.isqrt(int(above)) - 1, 0) + self._r
+        while root**2 < above:  # the ceiling of √above − r, by squares
+            root += 1
+        p = self._p(root**2)
+        return int(p.side(weights, advice) > 0) if self.exact else p.in_terms(weights, advice, p.tuning, arb)
+
+    def _mean(self, weights: Any, advice: Row, observed: Any) -> arb:
+        p = self._p(1)
+        if set(advice) in ({0}, {1}) and not p.adds:
+            return arb(advice[0])
+        with ctx.workprec(INTEGRAL_BITS):
+            start, log = (arb(observed) + 1).sqrt(), arb(self._count).log()
+
+            def prediction(u: acb, analytic: bool) -> acb:
+                z = (start + u) ** 2 / log
+                beta = z / (1 + (1 + z).sqrt(analytic=analytic)) ** 2
+                if analytic and not beta.real > 0:  # a power of β would cross its branch cut
+                    return acb(arb.nan())
+                return p.in_terms(weights, advice, Tuning.of(beta, _complex(analytic), gentle=False), acb)
+
+            mean = acb.integral(prediction, 0, 1, rel_tol=TOLERANCE, abs_tol=TOLERANCE).real
+        if not mean.rad() < WIDEST:
+            raise Undecided("The mean of p-holdout's prediction could not be enclosed. Fix r, as in p-holdout:r=1/2.")
+        return mean
+
+    def settings(self) -> Settings:
+        rule, update, _ = self._variant
+        r = "uniform; losses are means" if self._r is None else Exact(self._r)
+        return {"r": r, "experts": self._count, "rule": rule, "update": update}
+
+    def guarantee(self, best_loss: Ratio | None) -> Guarantee | None:
+        if self._r is not None or best_loss is None or not self._variant.obeys_theorem_2:
+            return None
+        return Guarantee("Theorem 15", bounds.theorem_15(self._count, to_arb(best_loss)))
+
+
+def _complex(analytic: bool) -> Math:
+    def clip(x: acb) -> acb:
+        if x.real <= 0 or x.real >= 1:
+            return acb(int(x.real >= 1))
+        return x if 0 < x.real < 1 else acb(arb.nan()) if analytic else acb(x.real.max(arb(0)).min(arb(1)))
+
+    def log(x: acb) -> acb:
+        return x.log(analytic=analytic)
+
+    return Math(acb, acb.exp, acb.expm1, log, lambda x: log(1 + x), clip, acb.is_finite)
+
+
+def from_spec(spec: Spec) -> SetUp:
+    spec.allow("r", *OPTIONS, values=False)
+    r, variant = spec.number("r", 0) if "r" in spec.options else None, Variant.of(spec, opposite=False)
+    if r is not None and r > 1:
+        raise BadInput(f"r must be in [0, 1] in {quote(spec.text)}.")
+    if r is None and variant.rule == "step":
+        raise BadInput("p-holdout takes rule=step only with a fixed r, as in p-holdout:r=1/2,rule=step.")
+
+    def set_up(experts: ExpertSet, rounds: int) -> Learner:
+        if not isinstance(experts, Static | Adversary):
+            raise BadInput(
+                f"p-holdout is for static experts. Those of {experts.name} would give the held-out outcome away."
+            )
+        count, held = experts.count(rounds), experts.holds_opposite(rounds)
+        return Copy() if count == 1 and not variant.adds(held) else HoldOut(r, variant, count, rounds, held=held)
+
+    return set_up

@@ -1,0 +1,96 @@
+"""Matches that keep other books: log loss, and the intervals of a learner that samples."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from minimax.errors import Undecided
+from minimax.experts.base import ExpertSet
+from minimax.learners.base import Learner
+from minimax.learners.playing import Match
+from minimax.learners.sampled import SampledAStar
+from minimax.numbers import Enclosure, Infinite, to_fmpq
+from minimax.resources import Resources
+from minimax.solver.sampling import estimate
+
+
+def match(learner: Learner, experts: ExpertSet, rounds: int, resources: Resources, *, log: bool) -> Match:
+    kind = LogMatch if log else SampledMatch if isinstance(learner, SampledAStar) else Match
+    return kind(learner, experts, rounds, resources)
+
+
+class LogMatch(Match):
+    """Losses are in nats. The books hold likelihoods, as balls: their exponents have no limit, and 0 stays exact."""
+
+    def _open_books(self, count: int) -> None:
+        self._loss, self._losses = arb(1), [arb(1)] * count
+
+    def _book(self, prediction: Any, outcome: int) -> None:
+        self._loss *= self._learner.chances(self._state, self._given, prediction)[outcome]
+        chances = (fmpq(said) if isinstance(said, int | fmpq) else to_fmpq(said) for said in self._given)
+        self._losses = [one * (said if outcome else 1 - said) for one, said in zip(self._losses, chances, strict=True)]
+
+    def _nats(self, likelihood: arb) -> Enclosure | Infinite:
+        if likelihood == 0:
+            return Infinite()
+        if not likelihood > 0:
+            raise Undecided(
+                f"Cannot decide whether the learner gave a chance of 0 to an outcome, by round {self.played}."
+            )
+        with ctx.workprec(self._learner.precision):
+            return Enclosure.of(-likelihood.log())
+
+    def _best(self) -> arb:
+        best, *others = sorted((one for one in self._losses if one != 0), key=arb.mid, reverse=True) or [arb(0)]
+        with ctx.workprec(self._learner.precision):
+            for other in others:
+                best = best.max(other) if best.overlaps(other) else best
+        return best
+
+    @property
+    def losses(self) -> Any:
+        return tuple(map(self._nats, self._losses))
+
+    @property
+    def best_loss(self) -> Any:
+        return self._nats(self._best())
+
+    @property
+    def loss(self) -> Any:
+        return self._nats(self._loss)
+
+    @property
+    def regret(self) -> Any:
+        """None where both losses are infinite."""
+        if (best := self._best()) == 0:
+            return None if self._loss == 0 else Infinite(negative=True)
+        with ctx.workprec(self._learner.precision):
+            return self._nats(self._loss / best)
+
+
+class SampledMatch(Match):
+    """A number is what the learner did, and its interval holds what it would have done with exact expectations."""
+
+    _learner: SampledAStar
+
+    def _open_books(self, count: int) -> None:
+        super()._open_books(count)
+        self._radii: list[float] = []
+        self._method = "no rounds yet"
+
+    def _book(self, prediction: Any, outcome: int) -> None:
+        super()._book(prediction, outcome)
+        radius, self._method = self._learner.radius(self._state)
+        self._radii = [self._learner.summed([*self._radii, radius])]
+
+    def predict(self, advice: Iterable[Any] | None = None) -> Any:
+        return estimate(super().predict(advice), *self._learner.radius(self._state))
+
+    @property
+    def loss(self) -> Any:
+        return estimate(super().loss, sum(self._radii), self._method)
+
+    @property
+    def regret(self) -> Any:
+        return estimate(super().regret, sum(self._radii), self._method)

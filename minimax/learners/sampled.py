@@ -1,0 +1,79 @@
+"""`a-star:samples=K`: the paper's A*, with each of its expectations estimated from K random futures.
+
+It is a learner in its own right, fixed by its seed. Against static experts it estimates A*. Against experts that
+react it estimates the paper's prediction, clipped, which A*'s need not equal.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from minimax.errors import BadInput
+from minimax.experts.base import Experts, ExpertSet
+from minimax.experts.static import Remainder, Static
+from minimax.learners.base import Learner, Row, Settings
+from minimax.numbers import Exact, to_fmpq
+from minimax.resources import Resources
+from minimax.solver import sampling
+
+
+class SampledAStar(Learner):
+    exact = sees_ahead = True
+
+    def __init__(self, experts: ExpertSet, rounds: int, samples: int, seed: int, resources: Resources) -> None:
+        if not isinstance(experts, Experts):
+            raise BadInput(
+                f"a-star:samples= draws the experts' coming advice, which {experts.name} does not fix. Use a-star."
+            )
+        self._experts, self._rounds, self._samples, self._seed, self._resources = (
+            experts,
+            rounds,
+            samples,
+            seed,
+            resources,
+        )
+        self._remainders = [Remainder.of(experts, rounds)] if isinstance(experts, Static) else []
+        self._walkers: dict[Any, sampling.Walker] = (
+            {} if self._remainders else {(): sampling.Walker.start(experts, rounds, None)}
+        )
+        self._sampled = cache(self._sample)
+
+    def given(self, advice: Row) -> Row:
+        return advice
+
+    def start(self) -> Any:
+        """For static experts the rounds played and the gaps; for others, the history."""
+        return (0, (0,) * self._experts.count(self._rounds)) if self._remainders else ()
+
+    def update(self, state: Any, advice: Row, outcome: int) -> Any:
+        if not self._remainders:
+            self._walkers[(*state, outcome)] = self._walkers[state].after(outcome, self._resources)
+            return (*state, outcome)
+        losses = [gap + (1 - said if outcome else said) for gap, said in zip(state[1], advice, strict=True)]
+        least = min(losses)
+        return state[0] + 1, tuple(loss - least for loss in losses)
+
+    def _sample(self, state: Any) -> sampling.Sampled:
+        if not self._remainders:  # a round's share of the risk, so that all the intervals hold together
+            draw = sampling.Draw(self._samples, (self._seed, len(state)), sampling.RISK / self._rounds)
+            return sampling.of_reacting(self._walkers[state], draw, self._resources)
+        played, gaps = state
+        while len(self._remainders) <= played:
+            self._remainders.append(self._remainders[-1].rest())
+        draw = sampling.Draw(self._samples, (self._seed, played))
+        return sampling.of_static(self._remainders[played], self._rounds - played, gaps, draw, self._resources)
+
+    def predict(self, state: Any, advice: Row) -> Any:
+        return to_fmpq(min(max(self._sampled(state).prediction[0], Exact(0)), Exact(1)))
+
+    def radius(self, state: Any) -> tuple[float, str]:
+        return self._sampled(state).prediction[1], self._sampled(state).method
+
+    def summed(self, radii: Sequence[float]) -> float:
+        """The radius of a sum of losses. Each round draws anew, so Hoeffding's bounds add in squares."""
+        return math.hypot(*radii) * sampling.SAFE if self._remainders else math.fsum(radii)
+
+    def settings(self) -> Settings:
+        target = "A*'s predictions" if self._remainders else "the paper's predictions, which A*'s need not equal"
+        return {"samples": self._samples, "seed": self._seed, "estimating": target}

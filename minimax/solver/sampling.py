@@ -1,0 +1,202 @@
+"""The paper's formula and prediction, estimated from random outcomes. The intervals hold at any number of samples.
+
+For static experts, one outcome moves the regret by at most that round's spread of advice, so McDiarmid's inequality
+applies. For experts that react, one outcome may change all later advice, so the interval is the empirical Bernstein
+bound of Maurer and Pontil. Each sample is played after both first outcomes. Every batch has a random stream of its
+own, so the result does not depend on the threads.
+"""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from minimax.experts.base import Experts
+from minimax.experts.functions import Functions
+from minimax.experts.machine import Array
+from minimax.experts.static import Static
+from minimax.numbers import Estimate, Exact, Ratio
+from minimax.resources import Cost, Meter, Resources
+from minimax.solver.expanding import Game
+from minimax.solver.layers import advance
+from minimax.solver.static_game import StaticGame
+
+RISK = 0.01
+WIDTH = 16
+UNIT_SECONDS = 0.004
+SAFE = 1 + 1e-9  # for the rounding of a radius in floats
+
+
+class Draw(NamedTuple):
+    samples: int
+    seed: tuple[int, ...]
+    risk: float = RISK  # that an interval misses
+
+    def stream(self, batch: int) -> np.random.PCG64:
+        return np.random.PCG64([*self.seed, batch])
+
+
+class Sampled(NamedTuple):
+    """Each as a mean and the radius of its interval."""
+
+    formula: tuple[Fraction, float]
+    prediction: tuple[Fraction, float]
+    method: str
+
+
+def estimate(mean: Ratio, radius: float, method: str) -> Estimate:
+    return Estimate(Exact(mean), Exact(mean - Fraction(radius)), Exact(mean + Fraction(radius)), method)
+
+
+def of_static(experts: Static, rounds: int, gaps: Sequence[Ratio] | None, draw: Draw, resources: Resources) -> Sampled:
+    """From losses whose least is 0."""
+    from minimax.solver.sample_kernels import best_losses
+
+    def cost(horizon: int) -> Cost:
+        lookups = -(-experts.count(horizon) // WIDTH) * (horizon // 8 + 4)
+        return Cost(lookups * (draw.samples * 1.5e-9 / resources.speedup + 1e-5), lookups * 256 * WIDTH * 6)
+
+    resources.require(f"Sampling {experts.name} {draw.samples:,} times", cost, rounds, hint="Or take fewer --samples.")
+    game = StaticGame.of(*experts.tally(rounds), gaps)
+    shift = max((2 * game.total_spread + 1).bit_length() - 30, 0)  # past that, losses are cut, each by less than 1
+    dtype = np.int16 if game.total_spread < 2**14 - 1 else np.int32
+    tables = _tables(game.later_rounds(), shift, dtype)
+    starts = np.array([game.after_first(outcome) for outcome in (0, 1)])
+    least = starts.min(axis=1)
+    starts = _tiled((np.minimum(starts - least[:, None], game.total_spread) >> shift).astype(dtype))
+    size = max(int(UNIT_SECONDS / (tables.size // 256 // WIDTH * 1.5e-9 + 5e-9)), 1)
+    firsts, words = range(0, draw.samples, size), -(-tables.shape[1] // 8)
+    meter = Meter(resources, f"Sampling {experts.name}", len(firsts))
+
+    def work(batch: int) -> tuple[int, int]:
+        count = min(size, draw.samples - firsts[batch])
+        outcomes = draw.stream(batch).random_raw(count * words).astype("<u8", copy=False).view(np.uint8)
+        meter.advance()
+        return best_losses(tables, starts, outcomes.reshape(count, -1))
+
+    sums = map(sum, zip(*resources.map(work, range(len(firsts))), strict=True))
+    after_0, after_1 = (Fraction(found << shift, draw.samples) + low for found, low in zip(sums, least, strict=True))
+    unit, first = Fraction(Exact.of(game.unit)), int(game.first.max())
+    formula = (game.total_spread - after_0 - after_1) / 2 * unit
+    prediction = Exact.of(game.least_advice) + (first + after_0 - after_1) / 2 * unit
+    spreads = math.sqrt(
+        sum(
+            float(spread * unit) ** 2 * times for spread, times in zip(game.spreads, game.repeats.tolist(), strict=True)
+        )
+    )
+    scale, cut = SAFE * math.sqrt(math.log(2 / draw.risk) / (2 * draw.samples)), float(bool(shift) * 2**shift * unit)
+    radii = spreads * scale + game.rounds * cut, float(first * unit) * scale + game.rounds * cut
+    return Sampled((formula, radii[0]), (prediction, radii[1]), _method(draw, "McDiarmid's inequality"))
+
+
+def _tiled(losses: Array) -> Array:
+    """From [..., expert] to [tile, ..., expert]; the last expert fills the last tile up."""
+    padded = losses[..., np.minimum(np.arange(-(-losses.shape[-1] // WIDTH) * WIDTH), losses.shape[-1] - 1)]
+    return np.ascontiguousarray(np.moveaxis(padded.reshape(*losses.shape[:-1], -1, WIDTH), -2, 0))
+
+
+def _tables(rows: Array, shift: int, dtype: Any) -> Array:
+    chunks = max(-(-len(rows) // 8), 1)
+    losses = np.zeros((2, chunks * 8, rows.shape[1]), dtype)
+    losses[0, : len(rows)], losses[1, : len(rows)] = rows >> shift, rows.max(axis=1, keepdims=True) - rows >> shift
+    losses = _tiled(losses.reshape(2, chunks, 8, -1))  # [tile, outcome, byte, bit, expert]
+    tables = np.zeros((len(losses), chunks, 256, WIDTH), dtype)
+    for bit in range(8):
+        np.add(tables[:, :, : 2**bit], losses[:, 1, :, bit, None], out=tables[:, :, 2**bit : 2 ** (bit + 1)])
+        tables[:, :, : 2**bit] += losses[:, 0, :, bit, None]
+    return tables
+
+
+def _method(draw: Draw, bound: str) -> str:
+    return f"{draw.samples:,} samples with seed {draw.seed[0]}; an interval at 99% or more, by {bound}"
+
+
+class Walker(NamedTuple):
+    """Where play stands against experts that react: on their machine or, for functions, at their history."""
+
+    experts: Experts
+    rounds: int
+    game: Game | None
+    history: tuple[int, ...]
+    losses: tuple[Ratio, ...]
+
+    @staticmethod
+    def start(experts: Experts, rounds: int, gaps: Sequence[Ratio] | None) -> "Walker":
+        if isinstance(experts, Functions):
+            return Walker(experts, rounds, None, (), tuple(gaps or [0] * experts.count(rounds)))
+        return Walker(
+            experts,
+            rounds,
+            Game.behind(experts.machine(rounds), gaps) if gaps else Game.start(experts.compact(rounds)),
+            (),
+            (),
+        )
+
+    def after(self, outcome: int, resources: Resources) -> "Walker":
+        if self.game:
+            return self._replace(game=self.game.after(outcome, resources), history=(*self.history, outcome))
+        advice = self.experts.advise(self.history, len(self.history), self.rounds)
+        losses = tuple(loss + (1 - said if outcome else said) for loss, said in zip(self.losses, advice, strict=True))
+        return self._replace(history=(*self.history, outcome), losses=losses)
+
+    def growths(self, outcomes: Array, resources: Resources) -> Array:
+        """For outcomes[round, sample], what the best loss gains."""
+        if self.game is None:
+            ends = [self._played(column, resources) for column in outcomes.T.tolist()]
+            return np.array([float(min(end.losses) - min(self.losses)) for end in ends])
+        machine, samples = self.game.machine, np.arange(outcomes.shape[1])
+        layer, gained = self.game.position.select(0 * samples), np.zeros(len(samples))
+        for t, row in enumerate(outcomes, self.game.played):
+            reached, growth = advance(layer, machine.stage(t), machine.groups, None, resources)
+            edges = row.astype(np.intp) * len(samples) + samples
+            layer, gained = (
+                reached.select(edges),
+                gained + (growth.reshape(-1).take(edges) / machine.denominator).astype(float),
+            )
+        return gained
+
+    def _played(self, outcomes: list[int], resources: Resources) -> "Walker":
+        return reduce(lambda walker, outcome: walker.after(outcome, resources), outcomes, self)
+
+
+def of_reacting(walker: Walker, draw: Draw, resources: Resources) -> Sampled:
+    """Counted from the leader's loss."""
+    left, name = walker.rounds - len(walker.history), walker.experts.name
+    lanes = len(walker.losses) or len(walker.game.position.lanes if walker.game else ())
+    pace = 2 * (lanes * 1e-8 + 2e-8) if walker.game else 2 * lanes * 4e-6
+    resources.require(
+        f"Sampling {name} {draw.samples:,} times",
+        lambda horizon: Cost(draw.samples * pace * horizon, 0),
+        left,
+        hint="Or take fewer --samples.",
+    )
+    size = max(min(2**16 // lanes, 2**24 // left) if walker.game else 64, 1)
+    firsts = range(0, draw.samples, size)
+    meter = Meter(resources, f"Sampling {name}", len(firsts))
+
+    def work(batch: int) -> Array:
+        outcomes = np.random.Generator(draw.stream(batch)).integers(
+            2, size=(left, min(size, draw.samples - firsts[batch])), dtype=np.int8
+        )
+        outcomes[0] = 0
+        after_0 = walker.growths(outcomes, resources)
+        outcomes[0] = 1
+        after_1 = walker.growths(outcomes, resources)
+        values = np.array([left - after_0 - after_1, 1 + after_0 - after_1]) / 2
+        meter.advance()
+        return np.array([values.sum(axis=1), (values**2).sum(axis=1)])
+
+    means, squares = (
+        sum(resources.map(work, range(len(firsts)), threaded=walker.game is not None), np.zeros((2, 2))) / draw.samples
+    )
+    log, fewer = math.log(4 / draw.risk), max(draw.samples - 1, 1)
+    radii = np.sqrt(2 * np.maximum(squares - means**2, 0) * log / fewer) + 7 * left * log / (
+        3 * fewer
+    )  # both range over ℓ
+    formula, prediction = (
+        (Fraction(mean), SAFE * min(radius, left)) for mean, radius in zip(means.tolist(), radii.tolist(), strict=True)
+    )
+    return Sampled(formula, prediction, _method(draw, "the empirical Bernstein bound"))
