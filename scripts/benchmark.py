@@ -245,6 +245,34 @@ def learners(folder: Path, options: argparse.Namespace) -> Rows:
         ]
 
 
+def sampling(folder: Path, options: argparse.Namespace) -> Rows:
+    yield ["advice", "samples", "NumPy's seconds", "our seconds", "ratio", "target"]
+    for count, rounds, steps, samples in (
+        (4, 92, 1, 10**7),
+        (64, 200, 1, 4 * 10**6),
+        (1024, 1000, 1, 10**5),
+        (4, 92, None, 10**7),
+        (64, 200, 100, 4 * 10**6),
+        (1024, 1000, None, 10**5),
+    ):
+        np.save(path := folder / "advice.npy", advice := forecasts(count, rounds, steps))
+        seconds, mean = map(
+            float, wall([sys.executable, str(BASELINES / "sampling.py"), str(path), str(samples)])[1].split()
+        )
+        (ours,) = timed(partial(minimax.solve, advice.astype(int) if steps == 1 else advice, samples=samples))
+        if abs(mean - ours.answer.value) > ours.answer.high - ours.answer.low:
+            sys.exit(f"sampling: the baseline gives {mean}, and minimax {ours.answer}.")
+        kind = {1: "0/1", 100: "per cents", None: "floats"}[steps]
+        yield [
+            f"{count:,} experts, {rounds:,} rounds, {kind}",
+            f"{samples:,}",
+            f"{seconds:.2f}",
+            f"{ours.seconds:.3f}",
+            f"{seconds / ours.seconds:.1f}×",
+            "10×" if steps == 1 else "2×",
+        ]
+
+
 def threads(folder: Path, options: argparse.Namespace) -> Rows:
     job = partial(minimax.solve, "any:5", 200)
     (one,), (two,) = timed(partial(job, threads=1)), timed(partial(job, threads=2))
@@ -263,8 +291,13 @@ def start(folder: Path, options: argparse.Namespace) -> Rows:
         seconds, _ = wall([str(Path(sys.executable).with_name("minimax")), *line.split()], 9)
         yield [f"`minimax {line.replace(f'{folder}{os.sep}', '')}`", f"{seconds:.2f}"]
 
+    yield ["`minimax paper`", f"{wall([str(Path(sys.executable).with_name('minimax')), 'paper'], 2)[0]:.1f}"]
 
-SECTIONS = {section.__name__: section for section in (baselines, neighbours, reach, searches, learners, threads, start)}
+
+SECTIONS = {
+    section.__name__: section
+    for section in (baselines, neighbours, reach, searches, learners, sampling, threads, start)
+}
 
 
 def main() -> None:

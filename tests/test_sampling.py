@@ -3,6 +3,7 @@
 import random
 from fractions import Fraction
 
+import numpy as np
 import pytest
 import reference
 from helpers import random_rows
@@ -95,3 +96,28 @@ def test_the_sampled_learner_against_reacting_experts():
 def test_bad_input(experts, options):
     with pytest.raises(BadInput, match="--s"):
         minimax.solve(experts, 4, **options)
+
+
+@pytest.mark.parametrize("given", [np.array, lambda rows: [*rows.tolist()]], ids=["array", "lists"])
+def test_advice_with_very_many_levels_is_sampled_as_it_is_solved(given):
+    advice = given(np.random.default_rng(0).random((9, 500)))
+    exact, sampled = minimax.solve(advice), minimax.solve(advice, samples=10**5)
+    assert inside(exact.value, sampled.value)
+    assert inside(exact.prediction, sampled.prediction)
+
+
+@pytest.mark.parametrize("dtype", [np.int16, np.int32])
+def test_the_kernel_adds_up_exactly(dtype):
+    from minimax.solver.sample_kernels import best_losses
+
+    draw = np.random.default_rng(1)
+    losses, starts = (
+        draw.integers(99, size=(3, 96, 2, 16), dtype=dtype),
+        draw.integers(99, size=(3, 2, 16), dtype=dtype),
+    )
+    outcomes = draw.integers(256, size=(3, 4200, 4), dtype=np.uint8)
+    bits = np.unpackbits(outcomes, axis=2, bitorder="little").transpose(1, 0, 2).reshape(4200, 96)
+    totals = losses[:, np.arange(96), bits].sum(axis=2)
+    assert best_losses(losses, starts, outcomes) == tuple(
+        (totals + starts[:, None, start]).min(axis=(0, 2)).sum() for start in (0, 1)
+    )

@@ -23,6 +23,7 @@ from minimax.specs import MOST_CELLS
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SEPARATORS = ",;\t| "
 SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 2**16  # from which the separator is told
+FEW_LEVELS = 2**14
 BYTES_A_TEXT = 350  # its string, its place in a dictionary and its Fraction
 
 
@@ -31,6 +32,20 @@ class Cells:
     codes: Array  # [row, column] into `texts`; short rows are filled up with 0
     texts: Sequence[str]  # texts[0] is ""
     notes: tuple[str, ...] = ()
+    floats: Array | None = None  # what the texts say, if they come from an array of float64
+
+
+class _Texts(Sequence[str]):
+    """Written only when they are wanted."""
+
+    def __init__(self, numbers: Array) -> None:
+        self._numbers = numbers
+
+    def __len__(self) -> int:
+        return len(self._numbers) + 1
+
+    def __getitem__(self, code: Any) -> Any:
+        return written(self._numbers[code - 1]) if code else ""
 
 
 def _admit(name: str, cells: int, texts: int, resources: Resources) -> None:
@@ -70,10 +85,12 @@ def from_array(name: str, values: Array, resources: Resources) -> Cells:
     _admit(name, values.size, 0, resources)
     if values.dtype.kind not in "biuf" or np.ma.is_masked(values):
         return from_values(name, values, resources)
-    levels = np.unique(np.asarray(values))
+    levels = np.unique(values := np.asarray(values))
+    few = len(levels) <= FEW_LEVELS  # a search among many would miss the cache
+    codes = np.searchsorted(levels, values) if few else np.unique(values, return_inverse=True)[1]
     _admit(name, values.size, len(levels), resources)
-    codes = np.searchsorted(levels, np.asarray(values)).astype(np.int32) + 1
-    return Cells(codes, ["", *map(written, levels)])
+    floats = np.append(np.nan, levels) if values.dtype == np.float64 else None
+    return Cells(codes.reshape(values.shape).astype(np.int32) + 1, _Texts(levels), floats=floats)
 
 
 def from_frame(name: str, frame: Any, resources: Resources, *, with_index: bool) -> Cells:

@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,11 @@ import numpy as np
 from minimax.errors import TooLarge
 from minimax.experts.base import Advice, Experts, ExpertSet, Reading, has_opposite
 from minimax.experts.machine import Array, Machine, scale
-from minimax.numbers import Ratio, ratio
+from minimax.numbers import Ratio, ratio, read
 from minimax.resources import Resources
 from minimax.specs import MOST_CELLS
+
+MOST_EXACT_LEVELS, ROUGH_STEPS = 2**12, 2**36
 
 
 class Static(Experts):
@@ -24,6 +27,10 @@ class Static(Experts):
         """Rows of advice, the first round's first; how often each is given; and the denominator."""
         advice, denominator = self.table(rounds)
         return advice, np.ones(rounds, np.int64), denominator
+
+    def rough_tally(self, rounds: int) -> tuple[Array, Array, int, float]:
+        """A tally that may round the advice, where that is much the quicker; and the most by which it does."""
+        return *self.tally(rounds), 0.0
 
     def machine(self, rounds: int) -> Machine:
         return Machine.static(*self.table(rounds))
@@ -40,6 +47,19 @@ class Static(Experts):
             )
 
 
+class Levels:
+    """A table's distinct floats. Each is read as the decimal that it prints as, and only once it is needed."""
+
+    def __init__(self, floats: Array) -> None:
+        self.floats, self._read = floats, cache(lambda code: read(floats[code]))
+
+    def __len__(self) -> int:
+        return len(self.floats)
+
+    def __getitem__(self, code: int) -> Any:
+        return self._read(code)
+
+
 class Table(Static):
     """A user's advice, held as codes into a list of the distinct levels, so that only the rows in use are scaled."""
 
@@ -49,7 +69,7 @@ class Table(Static):
         self,
         name: str,
         codes: Array,
-        levels: Sequence[Ratio],
+        levels: "Sequence[Ratio] | Levels",
         reading: Reading,
         outcomes: str | None,
         resources: Resources,
@@ -71,6 +91,13 @@ class Table(Static):
         levels = [self.levels[code] for code in np.flatnonzero(used).tolist()]
         numerators, denominator = scale(levels, self._denominator(levels, codes.size))
         return numerators[(np.cumsum(used) - 1)[codes]], denominator
+
+    def rough_tally(self, rounds: int) -> tuple[Array, Array, int, float]:
+        if len(self.levels) <= MOST_EXACT_LEVELS:
+            return super().rough_tally(rounds)
+        floats = self.levels.floats if isinstance(self.levels, Levels) else np.array(self.levels, float)
+        advice = np.rint(floats[self._codes[:rounds]] * ROUGH_STEPS).astype(np.int64)
+        return advice, np.ones(rounds, np.int64), ROUGH_STEPS, 1 / ROUGH_STEPS
 
     def _denominator(self, levels: Sequence[Ratio], cells: int) -> int:
         denominator = 1

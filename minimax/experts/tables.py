@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from minimax.experts.base import Reading
 from minimax.experts.cells import Cells
 from minimax.experts.layout import Kind, classify, find
 from minimax.experts.machine import Array
-from minimax.experts.static import Table
+from minimax.experts.static import Levels, Table
 from minimax.resources import Resources
 from minimax.specs import MOST_CELLS, MOST_EXPERTS, MOST_ROUNDS
 
@@ -30,11 +31,21 @@ def read_table(name: str, cells: Cells, options: TableOptions, resources: Resour
     return _Reader(name, cells, options, loose).table(resources)
 
 
+def _classified(cells: Cells) -> tuple[Array, Any]:
+    """The kind of each text, and its number."""
+    if cells.floats is None:
+        kinds, levels = zip(*map(classify, cells.texts), strict=True)
+        return np.array(kinds, np.int8), levels
+    kind_of = np.full(len(cells.floats), Kind.REAL, np.int8)
+    for code in np.flatnonzero(~((cells.floats > 0) & (cells.floats < 1))).tolist():
+        kind_of[code] = classify(cells.texts[code])[0]
+    return kind_of, Levels(cells.floats)
+
+
 class _Reader:
     def __init__(self, name: str, cells: Cells, options: TableOptions, loose: bool) -> None:
         self.name, self.texts, self.options, self.loose = name, cells.texts, options, loose
-        kinds, self.levels = zip(*map(classify, cells.texts), strict=True)
-        kind_of = np.array(kinds, np.int8)
+        kind_of, self.levels = _classified(cells)
         self.layout = find(name, cells, kind_of, header=options.header, transpose=options.transpose, loose=loose)
         self.kinds = self.layout.kinds
         self.names = self.layout.names or [""] * self.kinds.shape[1]

@@ -1,14 +1,15 @@
 """P^H, the paper's Figure 4. It sees every outcome but the one it predicts, and tunes β by the best loss on those.
 
 With s = √(that loss + 1), the root of its guess is uniform on [s, s + 1). So its mean prediction is an integral,
-which arb encloses; where a rule's clipping switches, the integrand is declared not analytic and arb bisects.
+which arb encloses piece by piece, between the points at which the rule's clipping switches.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache
-from typing import Any
+from functools import cache, partial
+from itertools import chain, groupby, islice
+from typing import Any, TypeAlias
 
 from flint import acb, arb, ctx
 
@@ -25,6 +26,9 @@ from minimax.specs import Spec
 
 INTEGRAL_BITS, TOLERANCE = 96, 2.0**-56
 WIDEST = 2.0**-44  # of one mean prediction
+FINEST, MOST_PIECES = 2.0**-48, 10**5
+
+Clip: TypeAlias = Callable[[acb], acb]
 
 
 class HoldOut(Learner):
@@ -84,14 +88,14 @@ class HoldOut(Learner):
         with ctx.workprec(INTEGRAL_BITS):
             start, log = (arb(observed) + 1).sqrt(), arb(self._count).log()
 
-            def prediction(u: acb, analytic: bool) -> acb:
+            def prediction(clip: Clip, u: acb, analytic: bool) -> acb:
                 z = (start + u) ** 2 / log
-                beta = z / (1 + (1 + z).sqrt(analytic=analytic)) ** 2
+                beta = 1 - 2 / (1 + (1 + z).sqrt(analytic=analytic))  # g(z), with z only once, for narrow balls
                 if analytic and not beta.real > 0:  # a power of β would cross its branch cut
                     return acb(arb.nan())
-                return p.in_terms(weights, advice, Tuning.of(beta, _complex(analytic), gentle=False), acb)
+                return p.in_terms(weights, advice, Tuning.of(beta, _complex(clip, analytic), gentle=False), acb)
 
-            mean = acb.integral(prediction, 0, 1, rel_tol=TOLERANCE, abs_tol=TOLERANCE).real
+            mean = _integral(prediction)
         if not mean.rad() < WIDEST:
             raise Undecided("The mean of p-holdout's prediction could not be enclosed. Fix r, as in p-holdout:r=1/2.")
         return mean
@@ -107,12 +111,56 @@ class HoldOut(Learner):
         return Guarantee("Theorem 15", bounds.theorem_15(self._count, to_arb(best_loss)))
 
 
-def _complex(analytic: bool) -> Math:
-    def clip(x: acb) -> acb:
-        if x.real <= 0 or x.real >= 1:
-            return acb(int(x.real >= 1))
-        return x if 0 < x.real < 1 else acb(arb.nan()) if analytic else acb(x.real.max(arb(0)).min(arb(1)))
+def _integral(prediction: Callable[[Clip, acb, bool], acb]) -> arb:
+    """Over [0, 1]. Bisection finds the runs on which the clipping does one thing, and there the rule is analytic."""
 
+    def pieces(low: float, high: float) -> Iterator[tuple[Clip | None, float, float]]:
+        seen: list[arb] = []
+        middle, span = (low + high) / 2, high - low
+
+        def watch(x: acb) -> acb:
+            seen.append(x.real)
+            return x
+
+        prediction(watch, acb(arb(middle, span / 2)), False)
+        x = seen[0] if seen else arb(0.5)
+        clip = _zero if x <= 0 else _one if x >= 1 else acb if 0 <= x <= 1 else None
+        if clip or span < FINEST or span * x.rad() < TOLERANCE:
+            yield clip, low, high
+        else:
+            yield from chain(pieces(low, middle), pieces(middle, high))
+
+    total = arb(0)
+    for clip, run in groupby(islice(pieces(0, 1), MOST_PIECES), lambda piece: piece[0]):
+        _, lows, highs = zip(*run, strict=True)
+        low, high = lows[0], highs[-1]
+        if clip:
+            part = acb.integral(
+                partial(prediction, clip),
+                low,
+                high,
+                rel_tol=TOLERANCE,
+                abs_tol=TOLERANCE,
+            )
+        else:
+            part = (high - low) * prediction(_either, acb(arb(low).union(arb(high))), False)
+        total += part.real
+    return total if high == 1 else arb.nan()
+
+
+def _zero(x: acb) -> acb:
+    return acb(0)
+
+
+def _one(x: acb) -> acb:
+    return acb(1)
+
+
+def _either(x: acb) -> acb:
+    return acb(x.real.max(arb(0)).min(arb(1)))
+
+
+def _complex(clip: Clip, analytic: bool) -> Math:
     def log(x: acb) -> acb:
         return x.log(analytic=analytic)
 

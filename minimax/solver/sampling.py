@@ -26,7 +26,8 @@ from minimax.solver.static_game import StaticGame
 
 RISK = 0.01
 WIDTH = 16
-UNIT_SECONDS = 0.004
+STEP_SECONDS = 3e-9  # one sample, through one group of rounds of one tile
+UNIT_SECONDS, LONGEST_UNIT = 0.004, 0.3
 SAFE = 1 + 1e-9  # for the rounding of a radius in floats
 
 
@@ -53,29 +54,34 @@ def estimate(mean: Ratio, radius: float, method: str) -> Estimate:
 
 def of_static(experts: Static, rounds: int, gaps: Sequence[Ratio] | None, draw: Draw, resources: Resources) -> Sampled:
     """From losses whose least is 0."""
-    from minimax.solver.sample_kernels import best_losses
+    from minimax.solver.sample_kernels import BATCH, GROUP, best_losses
+
+    def pace(horizon: int) -> float:
+        return -(-experts.count(horizon) // WIDTH) * (horizon // GROUP + 2) * STEP_SECONDS
 
     def cost(horizon: int) -> Cost:
-        lookups = -(-experts.count(horizon) // WIDTH) * (horizon // 8 + 4)
-        return Cost(lookups * (draw.samples * 1.5e-9 / resources.speedup + 1e-5), lookups * 256 * WIDTH * 6)
+        return Cost(pace(horizon) * (draw.samples / resources.speedup + 10**4), 60 * experts.count(horizon) * horizon)
 
     resources.require(f"Sampling {experts.name} {draw.samples:,} times", cost, rounds, hint="Or take fewer --samples.")
-    game = StaticGame.of(*experts.tally(rounds), gaps)
+    advice, repeats, denominator, rounding = experts.rough_tally(rounds)
+    game = StaticGame.of(advice, repeats, denominator, gaps)
     shift = max((2 * game.total_spread + 1).bit_length() - 30, 0)  # past that, losses are cut, each by less than 1
     dtype = np.int16 if game.total_spread < 2**14 - 1 else np.int32
-    tables = _tables(game.later_rounds(), shift, dtype)
+    losses = _losses(game.later_rounds(), GROUP, shift, dtype)
     starts = np.array([game.after_first(outcome) for outcome in (0, 1)])
     least = starts.min(axis=1)
     starts = _tiled((np.minimum(starts - least[:, None], game.total_spread) >> shift).astype(dtype))
-    size = max(int(UNIT_SECONDS / (tables.size // 256 // WIDTH * 1.5e-9 + 5e-9)), 1)
-    firsts, words = range(0, draw.samples, size), -(-tables.shape[1] // 8)
+    size = int(max(UNIT_SECONDS / pace(rounds), min(BATCH, LONGEST_UNIT / pace(rounds)), 256))
+    firsts, groups = range(0, draw.samples, size), losses.shape[1] // GROUP
     meter = Meter(resources, f"Sampling {experts.name}", len(firsts))
 
     def work(batch: int) -> tuple[int, int]:
         count = min(size, draw.samples - firsts[batch])
-        outcomes = draw.stream(batch).random_raw(count * words).astype("<u8", copy=False).view(np.uint8)
+        outcomes = (
+            draw.stream(batch).random_raw(-(-count * groups * GROUP // 64)).astype("<u8", copy=False).view(np.uint8)
+        )
         meter.advance()
-        return best_losses(tables, starts, outcomes.reshape(count, -1))
+        return best_losses(losses, starts, outcomes[: count * groups * GROUP // 8].reshape(groups, count, -1))
 
     sums = map(sum, zip(*resources.map(work, range(len(firsts))), strict=True))
     after_0, after_1 = (Fraction(found << shift, draw.samples) + low for found, low in zip(sums, least, strict=True))
@@ -88,7 +94,8 @@ def of_static(experts: Static, rounds: int, gaps: Sequence[Ratio] | None, draw: 
         )
     )
     scale, cut = SAFE * math.sqrt(math.log(2 / draw.risk) / (2 * draw.samples)), float(bool(shift) * 2**shift * unit)
-    radii = spreads * scale + game.rounds * cut, float(first * unit) * scale + game.rounds * cut
+    error = game.rounds * cut + rounds * rounding
+    radii = spreads * scale + error, float(first * unit) * scale + error
     return Sampled((formula, radii[0]), (prediction, radii[1]), _method(draw, "McDiarmid's inequality"))
 
 
@@ -98,16 +105,11 @@ def _tiled(losses: Array) -> Array:
     return np.ascontiguousarray(np.moveaxis(padded.reshape(*losses.shape[:-1], -1, WIDTH), -2, 0))
 
 
-def _tables(rows: Array, shift: int, dtype: Any) -> Array:
-    chunks = max(-(-len(rows) // 8), 1)
-    losses = np.zeros((2, chunks * 8, rows.shape[1]), dtype)
-    losses[0, : len(rows)], losses[1, : len(rows)] = rows >> shift, rows.max(axis=1, keepdims=True) - rows >> shift
-    losses = _tiled(losses.reshape(2, chunks, 8, -1))  # [tile, outcome, byte, bit, expert]
-    tables = np.zeros((len(losses), chunks, 256, WIDTH), dtype)
-    for bit in range(8):
-        np.add(tables[:, :, : 2**bit], losses[:, 1, :, bit, None], out=tables[:, :, 2**bit : 2 ** (bit + 1)])
-        tables[:, :, : 2**bit] += losses[:, 0, :, bit, None]
-    return tables
+def _losses(rows: Array, group: int, shift: int, dtype: Any) -> Array:
+    """[tile, round, outcome, expert]; rounds that cost nothing fill the last group up."""
+    losses = np.zeros((max(-(-len(rows) // group), 1) * group, 2, rows.shape[1]), dtype)
+    losses[: len(rows), 0], losses[: len(rows), 1] = rows >> shift, rows.max(axis=1, keepdims=True) - rows >> shift
+    return _tiled(losses)
 
 
 def _method(draw: Draw, bound: str) -> str:
