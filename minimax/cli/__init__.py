@@ -15,6 +15,7 @@ Examples:
   minimax table any:2..5 -l 1..20      against any N experts
   minimax worst hedge any:3 -l 20      a worst-case sequence
   minimax check "sqrt(l)/2" constant -l 1..50
+  minimax paper                        every claim of the paper, tested
 
 \b
 Exit status: 0 done, 1 refuted, 2 bad input, 3 too large, 4 undecided, 130 interrupted.
