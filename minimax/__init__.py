@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from minimax import paper
-    from minimax.errors import BadInput, MinimaxError, TooLarge, Undecided
+    from minimax.errors import BadInput, Interrupted, MinimaxError, TooLarge, Undecided
     from minimax.numbers import Enclosure, Estimate, Exact, Infinite
     from minimax.paper import audit
     from minimax.report.rendering import plot, render
@@ -33,6 +33,7 @@ __all__ = [
     "Estimate",
     "Exact",
     "Infinite",
+    "Interrupted",
     "MinimaxError",
     "TooLarge",
     "Undecided",
@@ -51,7 +52,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    **dict.fromkeys(["BadInput", "MinimaxError", "TooLarge", "Undecided"], "errors"),
+    **dict.fromkeys(["BadInput", "Interrupted", "MinimaxError", "TooLarge", "Undecided"], "errors"),
     **dict.fromkeys(["Enclosure", "Estimate", "Exact", "Infinite"], "numbers"),
     "audit": "paper",
     "check": "verbs.checking",

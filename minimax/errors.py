@@ -1,6 +1,7 @@
 """What can go wrong, each with the exit status that the command line gives it."""
 
 from collections.abc import Iterable
+from typing import Any
 
 LONGEST_QUOTE = 60
 
@@ -20,15 +21,23 @@ class TooLarge(MinimaxError):
 
     status = 3
 
-    def __init__(self, message: str, largest: int | None = None) -> None:
+    def __init__(self, message: str, largest: int | None = None, cost: Any = None) -> None:
         super().__init__(message)
-        self.largest = largest
+        self.largest, self.cost = largest, cost
 
 
 class Undecided(MinimaxError):
     """A comparison that neither higher precision nor symbolic algebra settles."""
 
     status = 4
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, after some rows were finished. `result` holds those."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__()
+        self.result = result
 
 
 def quote(value: object) -> str:

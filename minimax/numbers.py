@@ -283,5 +283,9 @@ def written(value: Any) -> str:
     return str(Exact(value)) if isinstance(value, Fraction) else str(value)
 
 
+def written_out(numbers: Iterable[Ratio]) -> str:
+    return " ".join(str(to_fmpq(number)) for number in numbers)
+
+
 def common_denominator(numbers: Iterable[Ratio]) -> int:
     return math.lcm(*{number.denominator for number in numbers})

@@ -9,81 +9,23 @@ memory. Short calls are run once to load their kernels, and the best of three mo
 import argparse
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from benchmarks.long_runs import checkpoints, cluster, estimates
+from benchmarks.sweep import sweep
+from benchmarks.timing import Job, Rows, forecasts, timed, wall, words
 
 import minimax
 
 BASELINES = Path(__file__).resolve().parent / "baselines"
-SHORT = 5.0  # seconds
-
-Job = Callable[[], Any]
-Rows = Iterator[list[object]]
-
-
-class Timing(NamedTuple):
-    seconds: float
-    megabytes: int
-    answer: Any
-
-
-def _run(job: Job) -> Timing:
-    def once() -> tuple[float, Any]:
-        started = time.perf_counter()
-        result = job()
-        last = result.rows[-1] if hasattr(result, "rows") else result
-        return time.perf_counter() - started, last.regret if hasattr(last, "regret") else last.value
-
-    seconds, answer = once()
-    if seconds < 4 * SHORT:  # the first run may have compiled
-        seconds = min(seconds, once()[0])
-    if seconds < SHORT:
-        seconds = min(seconds, once()[0], once()[0])
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Timing(seconds, round(peak / 1e6), answer)
-
-
-def timed(*jobs: Job) -> list[Timing]:
-    """All at once."""
-    with ProcessPoolExecutor(len(jobs), get_context("spawn")) as pool:
-        return list(pool.map(_run, jobs))
-
-
-def wall(command: list[str], runs: int = 1) -> tuple[float, str]:
-    """The least wall time of a command, and the last line that it printed."""
-    environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
-    times = []
-    for _ in range(runs):
-        started = time.perf_counter()
-        printed = subprocess.run(command, check=True, capture_output=True, text=True, env=environment).stdout
-        times.append(time.perf_counter() - started)
-    return min(times), printed.strip().rpartition("\n")[2]
-
-
-def words(folder: Path, count: int, rounds: int) -> str:
-    bits = np.random.default_rng(count).integers(2, size=(count, rounds))
-    (path := folder / f"words_{count}x{rounds}.txt").write_text(
-        "".join("".join(map(str, word)) + "\n" for word in bits)
-    )
-    return str(path)
-
-
-def forecasts(count: int, rounds: int, steps: int | None = None) -> np.ndarray:
-    """Uniform advice: in steps of 1/steps, or with all the digits of a float."""
-    advice = np.random.default_rng(count).random((rounds, count))
-    return advice if steps is None else (advice * steps).round() / steps
 
 
 def baselines(folder: Path, options: argparse.Namespace) -> Rows:
@@ -296,7 +238,20 @@ def start(folder: Path, options: argparse.Namespace) -> Rows:
 
 SECTIONS = {
     section.__name__: section
-    for section in (baselines, neighbours, reach, searches, learners, sampling, threads, start)
+    for section in (
+        baselines,
+        neighbours,
+        reach,
+        searches,
+        learners,
+        sampling,
+        threads,
+        start,
+        sweep,
+        estimates,
+        checkpoints,
+        cluster,
+    )
 }
 
 

@@ -48,3 +48,7 @@ def routes(request, monkeypatch):
             monkeypatch.setattr(
                 f"minimax.solver.{name}", 200 if name == "sweeping.GRAIN" else 0 if "SPARSE" in name else 200
             )
+
+
+def pytest_addoption(parser):
+    parser.addoption("--trials", type=int, default=250, help="inputs that each parser is fuzzed with")

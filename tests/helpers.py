@@ -1,5 +1,6 @@
 """Random games, and checks that several test files share."""
 
+import itertools
 from fractions import Fraction
 
 import mpmath
@@ -33,3 +34,14 @@ def holds(number, truth, width=1e-9):
     slop = mpmath.mpf(10) ** -(len(truth.partition(".")[2]) if isinstance(truth, str) else 45)
     low, high = (number.low, number.high) if isinstance(number, Enclosure) else (number, number)
     return real(low) - slop <= real(truth) <= real(high) + slop and high - low <= width
+
+
+def stopped_after(count):
+    """A progress function that presses Ctrl-C once, at that report."""
+    reports = itertools.count()
+
+    def progress(label, share):
+        if next(reports) == count:
+            raise KeyboardInterrupt
+
+    return progress

@@ -4,7 +4,15 @@ from typing import Any
 
 from click import argument, command, option
 
-from minimax.cli.options import EXPERTS_HELP, LEARNERS_HELP, RANGE_HELP, run, search_options, shared_options
+from minimax.cli.options import (
+    EXPERTS_HELP,
+    LEARNERS_HELP,
+    RANGE_HELP,
+    long_options,
+    run,
+    search_options,
+    shared_options,
+)
 
 EXAMPLES = f"""\b
 Formulas:
@@ -31,6 +39,7 @@ Exit status: 0 holds, 1 refuted, 4 undecided.
 @option("--learner", metavar="SPEC", help="Without one, the minimax value is tested: can any learner meet the bound?")
 @search_options
 @shared_options
+@long_options
 def check(formula: str, experts: tuple[str, ...], **options: Any) -> None:
     """Test a bound on the regret, on every sequence."""
     run("check", formula, *experts, **options)

@@ -4,7 +4,7 @@ from typing import Any
 
 from click import argument, command, option
 
-from minimax.cli.options import EXPERTS_HELP, LEARNERS_HELP, RANGE_HELP, run, shared_options
+from minimax.cli.options import EXPERTS_HELP, LEARNERS_HELP, RANGE_HELP, long_options, run, shared_options
 
 EXAMPLES = f"""{EXPERTS_HELP}
 {LEARNERS_HELP}
@@ -26,6 +26,7 @@ Examples:
     help="May be given several times; by default p, or under log loss bayes.",
 )
 @shared_options
+@long_options
 def compare(experts: str, learner: tuple[str, ...], **options: Any) -> None:
     """The minimax value beside P's worst case and the bounds.
 

@@ -58,11 +58,20 @@ SEARCH = [
 ]
 
 
+dry_run_option = option("--dry-run", is_flag=True, help="Estimate positions, memory and time, and stop.")
+LONG = [
+    option("--checkpoint", metavar="DIR", help="Keep progress here; the same command resumes."),
+    option("--cluster", metavar="ADDRESS", help="A Dask scheduler to work on; local starts one on this machine."),
+    dry_run_option,
+]
+
+
 def _together(options: list[Any]) -> Callable[[Any], Any]:
     return lambda command: reduce(lambda command, add: add(command), reversed(options), command)
 
 
 output_options, shared_options, search_options = _together(OUTPUT), _together([*OUTPUT, *GAME]), _together(SEARCH)
+long_options = _together(LONG)
 tolerance_option = option(
     "--tolerance", metavar="E", help="Against any:N, accept enclosures this wide, to reach further."
 )

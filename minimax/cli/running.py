@@ -11,7 +11,7 @@ from typing import Any
 
 import minimax
 from minimax.cli.progress import ProgressBar
-from minimax.errors import BadInput, MinimaxError, quote
+from minimax.errors import BadInput, Interrupted, MinimaxError, quote
 from minimax.report import rendering
 from minimax.report.document import visible
 from minimax.resources.files import check_writable, write
@@ -64,8 +64,13 @@ def _run(
     learners = options.get("learner")
     inputs = [*arguments, options.get("sequence"), *(learners if isinstance(learners, tuple) else [learners])]
     check_writable({"-o": output, "--plot": plot, "--save": options.get("save")}, inputs)
-    with ProgressBar() as bar, contextlib.redirect_stdout(sys.stderr):  # a user's function may print
-        result = getattr(minimax, verb)(*arguments, progress=bar.show, **options)
+    try:
+        with ProgressBar() as bar, contextlib.redirect_stdout(sys.stderr):  # a user's function may print
+            result = getattr(minimax, verb)(*arguments, progress=bar.show, **options)
+    except Interrupted as interruption:
+        result, plot = interruption.result, None
+    if options.get("dry_run"):  # files are for the real run
+        output, plot = None, None
     text = rendering.render(result, format, digits=digits, fractions=fractions)
     if output is None or verb == "graph":
         _print(text)
@@ -76,6 +81,8 @@ def _run(
             _write(name, rendering.render(result, GRAPHS[_ending(name)]), or_print=False)
         else:
             _draw(name, result)
+    if result.interrupted:
+        raise KeyboardInterrupt
     return result
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from click import argument, command, option
 
-from minimax.cli.options import EXPERTS_HELP, run, shared_options, tolerance_option
+from minimax.cli.options import EXPERTS_HELP, long_options, run, shared_options, tolerance_option
 
 EXAMPLES = f"""{EXPERTS_HELP}
 \b
@@ -30,6 +30,7 @@ Examples:
 @option("--seed", metavar="S", help="For --samples; 0 by default.")
 @tolerance_option
 @shared_options
+@long_options
 def solve(experts: str, **options: Any) -> None:
     """The exact value of one game, and A*'s predictions."""
     run("solve", experts, curve=options["plot"] is not None, **options)

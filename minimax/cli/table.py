@@ -4,7 +4,7 @@ from typing import Any
 
 from click import argument, command, option
 
-from minimax.cli.options import EXPERTS_HELP, RANGE_HELP, run, shared_options, tolerance_option
+from minimax.cli.options import EXPERTS_HELP, RANGE_HELP, long_options, run, shared_options, tolerance_option
 
 EXAMPLES = f"""{EXPERTS_HELP}
 \b
@@ -12,6 +12,8 @@ Examples:
   minimax table any:2..5 -l 1..20 --fractions --format latex
   minimax table any:5 any:5,split=comb -l 10..100:10 --over-sqrt --limit --plot comb.png
   minimax table any:3 -l 1000,10000 --tolerance 1e-9 --digits 9
+  minimax table any:6 -l 1..220 --dry-run
+  minimax table any:6 -l 1..220 --checkpoint six --cluster tcp://10.0.0.1:8786
   minimax table any:2..4 --budget 0..8
 """
 
@@ -24,6 +26,7 @@ Examples:
 @option("--limit", is_flag=True, help="Estimate the limit of the value over the root of the horizon.")
 @option("--over-sqrt", is_flag=True, help="Show each value over the root of its horizon.")
 @shared_options
+@long_options
 def table(experts: tuple[str, ...], **options: Any) -> None:
     """Values for several expert sets and horizons.
 

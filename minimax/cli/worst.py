@@ -4,7 +4,7 @@ from typing import Any
 
 from click import argument, command, option
 
-from minimax.cli.options import EXPERTS_HELP, LEARNERS_HELP, run, search_options, shared_options
+from minimax.cli.options import EXPERTS_HELP, LEARNERS_HELP, dry_run_option, run, search_options, shared_options
 
 EXAMPLES = f"""{LEARNERS_HELP}
 {EXPERTS_HELP}
@@ -24,6 +24,7 @@ Examples:
 @option("--top", metavar="K", help="List the K worst sequences.")
 @search_options
 @shared_options
+@dry_run_option
 def worst(learner: str, experts: str, **options: Any) -> None:
     """A learner's worst case, and a sequence that attains it."""
     run("worst", learner, experts, **options)

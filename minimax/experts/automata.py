@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,9 @@ import numpy as np
 from minimax.errors import BadInput, counted, quote, unknown
 from minimax.experts.base import Advice, Experts, Reading, has_opposite
 from minimax.experts.machine import Array, Machine, Stage, scale
-from minimax.numbers import Ratio, read
+from minimax.numbers import Ratio, read, written_out
 from minimax.resources import Cost, Resources
+from minimax.resources.checkpoints import digest
 
 SHAPE = '{"experts": [{"start": "a", "states": {"a": {"say": "1/4", "next": ["a", "a"]}}}]}'
 
@@ -56,6 +58,10 @@ class Automata(Experts):
             self._says.append(say)
             self._next.append([number_of(successor, where) for successor in following])
         return number_of(start, f'{place}, "start"')
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(self.origin, self._next, written_out(self._says))
 
     def count(self, rounds: int) -> int:
         return len(self.origin)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -41,6 +42,11 @@ class ExpertSet(ABC):
     @abstractmethod
     def holds_opposite(self, rounds: int) -> bool:
         """Whether the advice shows that some expert always says 1 minus what the first says."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """What tells this set from every other, in a checkpoint."""
+        return self.name
 
     def admit(self, rounds: int) -> None:
         """Refuse a horizon at which the set has too many experts."""

@@ -1,10 +1,12 @@
 """Experts that are Python functions from the tuple of past outcomes to advice. Each is called once a history."""
 
 import contextlib
+import os
 import runpy
 import sys
 import time
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import islice, product
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,7 @@ from minimax.experts.base import Advice, Experts, Reading
 from minimax.experts.machine import Array, Machine, Stage, scale
 from minimax.numbers import Ratio, read
 from minimax.resources import Cost, Meter, Resources
+from minimax.resources.checkpoints import digest
 
 BATCH = 4096  # histories between two looks at the clock
 TRIAL_SECONDS = 0.05  # of calls that are timed before the rest is estimated
@@ -34,6 +37,10 @@ class Functions(Experts):
         ] = {}  # by type, since the float 0.1 equals a Fraction that is not 1/10
         self._layers: list[Array] = []  # [t][expert, history as a binary number]: codes into the levels
         self._seconds = 0.0
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return code_fingerprint(self.name)
 
     def count(self, rounds: int) -> int:
         return len(self._functions)
@@ -101,7 +108,7 @@ class Functions(Experts):
         )
 
     def machine(self, rounds: int) -> Machine:
-        self._resources.require(self.name, self.preparation, rounds)
+        self._resources.require(self.name, self.preparation, rounds, main=False)
         self._evaluate(rounds)
         known = max((int(layer.max()) + 1 for layer in self._layers[:rounds]), default=0)
         numerators, denominator = scale(self._levels[:known])
@@ -114,6 +121,25 @@ class Functions(Experts):
 
     def holds_opposite(self, rounds: int) -> bool:
         return False
+
+
+def code_fingerprint(source: object) -> str:
+    """Of FILE.py:NAME once it is loaded: that file, and the modules beside it or below it that are in use."""
+    file, _, name = source.rpartition(":") if isinstance(source, str) else ("", "", "")
+    if not file.lower().endswith(".py"):
+        raise BadInput(
+            "A checkpoint cannot tell whether a function or an object in memory has changed. "
+            "Put it in a file and name it as FILE.py:NAME, or leave out the checkpoint."
+        )
+    path = Path(file).expanduser().resolve()
+    beside = {
+        found
+        for module, loaded in list(sys.modules.items())
+        if (found := vars(loaded).get("__file__") if hasattr(loaded, "__dict__") else None)
+        and (top := module.partition(".")[0]) != "minimax"
+        and any(found.startswith(str(path.parent / top) + end) for end in (".py", os.sep))
+    }
+    return digest(name, path.read_bytes(), *(Path(found).read_bytes() for found in sorted(beside)))
 
 
 def named_in(path: Path, name: str) -> Any:

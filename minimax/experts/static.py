@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,9 @@ import numpy as np
 from minimax.errors import TooLarge
 from minimax.experts.base import Advice, Experts, ExpertSet, Reading, has_opposite
 from minimax.experts.machine import Array, Machine, scale
-from minimax.numbers import Ratio, ratio, read
+from minimax.numbers import Ratio, ratio, read, written_out
 from minimax.resources import Resources
+from minimax.resources.checkpoints import digest
 from minimax.specs import MOST_CELLS
 
 MOST_EXACT_LEVELS, ROUGH_STEPS = 2**12, 2**36
@@ -51,13 +52,15 @@ class Levels:
     """A table's distinct floats. Each is read as the decimal that it prints as, and only once it is needed."""
 
     def __init__(self, floats: Array) -> None:
-        self.floats, self._read = floats, cache(lambda code: read(floats[code]))
+        self.floats, self._read = floats, dict[int, Any]()
 
     def __len__(self) -> int:
         return len(self.floats)
 
     def __getitem__(self, code: int) -> Any:
-        return self._read(code)
+        if (level := self._read.get(code)) is None:
+            level = self._read[code] = read(self.floats[code])
+        return level
 
 
 class Table(Static):
@@ -77,6 +80,11 @@ class Table(Static):
         self.name, self.levels, self.reading, self.outcomes = name, levels, reading, outcomes
         self.length = len(codes)
         self._codes, self._resources = codes, resources
+
+    @cached_property
+    def fingerprint(self) -> str:
+        levels = self.levels.floats if isinstance(self.levels, Levels) else written_out(self.levels)
+        return digest(self._codes, levels)
 
     def count(self, rounds: int) -> int:
         return self._codes.shape[1]

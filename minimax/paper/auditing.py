@@ -10,7 +10,7 @@ from minimax.paper.claims import CLAIMS, Entry
 from minimax.paper.claims.algorithm_p import rule
 from minimax.paper.findings import HOLDS, REFUTED, UNDECIDED
 from minimax.resources import Meter, Progress, Resources
-from minimax.verbs.calls import Record, verb
+from minimax.verbs.calls import Record, salvaging, verb
 
 FIGURE_POINTS = 100
 
@@ -53,17 +53,20 @@ def audit(claims: Iterable[str] | None = None, *, progress: Progress | None = No
         if name.lower() not in entries:
             raise unknown("claim", name, (entry.name for entry in CLAIMS))
     chosen = [entries[name.lower()] for name in names] or CLAIMS
-    meter, rows = Meter(Resources(progress=progress), "Testing the paper's claims", len(chosen)), []
-    for entry in chosen:
-        rows.append(_tested(entry))
-        meter.advance()
-    verdicts = {row.repaired for row in rows}
-    return Audited(
-        arguments={"claims": names} if names else {},
-        verdict=next((verdict for verdict in (REFUTED, UNDECIDED) if verdict in verdicts), HOLDS),
-        false_as_printed=tuple(row.name for row in rows if row.as_printed == REFUTED),
-        claims=tuple(rows),
-    )
+    meter, rows = Meter(Resources(progress=progress), "Testing the paper's claims", len(chosen)), list[Claim]()
+
+    def result() -> Audited:
+        verdicts = {row.repaired for row in rows} | ({UNDECIDED} if len(rows) < len(chosen) else set())
+        return Audited(
+            arguments={"claims": names} if names else {},
+            verdict=next((verdict for verdict in (REFUTED, UNDECIDED) if verdict in verdicts), HOLDS),
+            false_as_printed=tuple(row.name for row in rows if row.as_printed == REFUTED),
+            claims=tuple(rows),
+        )
+
+    with salvaging(rows, result):
+        rows.extend(meter.follow(map(_tested, chosen)))
+    return result()
 
 
 def _stated(test: object) -> str:

@@ -10,7 +10,8 @@ from flint import ctx
 from minimax.formulas import Formula
 from minimax.learners.search.judging import least
 from minimax.numbers import PRECISION, Enclosure, Exact, bounds_of, decimal, read, to_number, to_real
-from minimax.verbs.checking import HOLDS, REFUTED, UNDECIDED, Checked
+from minimax.verbs.checking import Checked
+from minimax.verbs.judges import HOLDS, REFUTED, UNDECIDED
 
 SUPPORTED = "supported"  # an asymptotic claim whose trend agrees with it; that is no proof
 EQUAL = Exact(1, 10**10)  # two enclosures of one number are this near

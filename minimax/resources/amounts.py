@@ -40,6 +40,10 @@ def show_seconds(amount: float) -> str:
     return _shown(amount, {"s": 1, "min": 60, "h": 3600, "days": 86400, "years": 31557600})
 
 
+def about(amount: str) -> str:
+    return amount if amount.startswith("over") else f"about {amount}"
+
+
 def _shown(amount: float, units: dict[str, float]) -> str:
     unit = [name for name, size in units.items() if size <= max(amount, 1)][-1]
     count = amount / units[unit]
@@ -48,14 +52,28 @@ def _shown(amount: float, units: dict[str, float]) -> str:
 
 @cache
 def machine_memory() -> int:
-    """The machine's memory, or the container's where that is less."""
+    """The machine's memory, or the container's, or what a ulimit leaves, where that is less."""
     import psutil
 
     limits = [psutil.virtual_memory().total]
     for path in CGROUP_LIMITS:
         with suppress(OSError, ValueError):  # no such control group, or "max"
             limits.append(int(Path(path).read_text()))
-    return min(limits)
+    return min(limits + _ulimits())
+
+
+def _ulimits() -> list[int]:
+    import psutil
+
+    found, process = [], psutil.Process()
+    with suppress(AttributeError):  # the system has no such limits
+        for kind, used in (
+            (psutil.RLIMIT_AS, process.memory_info().vms),
+            (psutil.RLIMIT_DATA, process.memory_info().data),
+        ):
+            if (limit := process.rlimit(kind)[0]) != psutil.RLIM_INFINITY:
+                found.append(max(limit - used, 0))
+    return found
 
 
 def cores() -> int:

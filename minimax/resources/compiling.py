@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
-from minimax.resources.limits import CLOCK
+from minimax.resources.costs import CLOCK
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -9,6 +9,10 @@ from typing import BinaryIO
 from minimax.errors import BadInput
 
 
+class Unwritable(BadInput):
+    """A write that failed after the work was done, as on a full disk."""
+
+
 def _resolved(name: str) -> Path:
     return Path(os.path.realpath(os.path.expanduser(name)))
 
@@ -45,7 +49,8 @@ def check_writable(outputs: Mapping[str, str | None], inputs: Iterable[object]) 
                 raise BadInput(f"{option} cannot write {name!r}: {error.strerror}. Choose another place.") from None
 
 
-def write(name: str, fill: Callable[[BinaryIO], object]) -> None:
+def write(name: str, fill: Callable[[BinaryIO], object], *, durable: bool = False) -> None:
+    """With `durable`, the new file is on the disk before it takes the place of the old."""
     path = _resolved(name)
     try:
         if _is_stream(name):
@@ -55,10 +60,13 @@ def write(name: str, fill: Callable[[BinaryIO], object]) -> None:
         try:
             with _draft(path).open("wb") as file:
                 fill(file)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
             if path.exists():
                 shutil.copymode(path, _draft(path))
             _draft(path).replace(path)
         finally:
             _draft(path).unlink(missing_ok=True)
     except OSError as error:
-        raise BadInput(f"Cannot write {name!r}: {error.strerror}.") from None
+        raise Unwritable(f"Cannot write {name!r}: {error.strerror}.") from None

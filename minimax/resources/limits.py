@@ -2,14 +2,18 @@
 
 import copy
 import threading
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
 from minimax.errors import TooLarge, counted
 from minimax.resources import amounts
+from minimax.resources.costs import CLOCK, Cost, Foreseen, largest
 from minimax.specs import whole
+
+if TYPE_CHECKING:
+    from minimax.resources.checkpoints import Checkpoint
+    from minimax.resources.cluster import Cluster
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -19,29 +23,8 @@ SIZES = {"-l": "round", "--budget": "mistake", "examples =": "example"}  # what 
 HOUR = 3600.0
 SURELY_FREE = 10**8  # bytes that need no look at the machine
 MOST_THREADS = 1024
-
-
-class _Clock:
-    """Seconds that leave out the compiler's, which are spent once and are no part of any job."""
-
-    paused = 0.0
-
-    def now(self) -> float:
-        return time.monotonic() - self.paused
-
-
-CLOCK = _Clock()
-
-
-class Cost(NamedTuple):
-    seconds: float
-    memory: float
-
-    def plus(self, other: "Cost") -> "Cost":
-        return Cost(self.seconds + other.seconds, self.memory + other.memory)
-
-    def times(self, factor: float) -> "Cost":
-        return Cost(self.seconds * factor, self.memory * factor)
+LEAST_THREADED = 1e-3  # seconds
+BATCH_SECONDS = 0.5  # of units that each thread takes before their answers are handed on
 
 
 class Resources:
@@ -57,9 +40,21 @@ class Resources:
         self.threads = amounts.cores() if threads is None else min(whole(threads, "--threads", 1), MOST_THREADS)
         self.progress = progress
         self.patience = self.max_time  # the limit for estimates, which may be less than the limit for the clock
-        self.stepwise = False
+        self.stepwise = self.rehearsing = False
+        self.checkpoint: Checkpoint | None = None
+        self.cluster: Cluster | None = None
         self.stopping = threading.Event()
         self._started = CLOCK.now()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What a unit of work takes with it to a worker: one thread, and that thread's share of the memory."""
+        memory = self.cluster and self.cluster.memory / self.cluster.threads
+        return Resources, (memory or self.max_memory, self.max_time, 1)
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
 
     @property
     def max_memory(self) -> float:
@@ -68,6 +63,21 @@ class Resources:
     @property
     def speedup(self) -> int:
         return min(self.threads, amounts.cores())
+
+    @property
+    def hands(self) -> int:
+        """The threads that work on what is spread."""
+        return self.cluster.threads if self.cluster else self.speedup
+
+    def rehearsal(self) -> Self:
+        """The same resources, for work that is to stop as soon as it knows what it would take."""
+        trial = copy.copy(self)
+        trial.rehearsing = True
+        return trial
+
+    def foresee(self, cost: Cost) -> None:
+        if self.rehearsing:
+            raise Foreseen(cost)
 
     def within(self, seconds: float) -> Self:
         """The same resources, for work that is worth starting only if it is expected to take no longer."""
@@ -88,7 +98,10 @@ class Resources:
         return (self._max_memory is None and memory < SURELY_FREE) or memory <= self.max_memory
 
     def fits(self, cost: Cost) -> bool:
-        return cost.seconds <= self.patience and self.holds(cost.memory)
+        return cost.seconds <= self.patience and self.holds(cost.memory) and self._shares(cost.shared)
+
+    def _shares(self, memory: float) -> bool:
+        return not self.cluster or memory <= self.cluster.memory
 
     def refusal(
         self, what: str, cost: Cost, largest: int | None = None, option: str = "-l", hint: str = ""
@@ -97,22 +110,39 @@ class Resources:
         needs, options = [], []
         if not self.holds(cost.memory):
             limit = amounts.show_bytes(self.max_memory)
-            needs.append(f"{_about(amounts.show_bytes(cost.memory))} of memory (the limit is {limit})")
+            needs.append(f"{amounts.about(amounts.show_bytes(cost.memory))} of memory (the limit is {limit})")
             options.append("--max-memory")
+        if self.cluster and not self._shares(cost.shared):
+            limit = amounts.show_bytes(self.cluster.memory)
+            needs.append(f"{amounts.about(amounts.show_bytes(cost.shared))} on the cluster (the limit is {limit})")
+            options.append("the number or the memory of the workers")
         if cost.seconds > self.patience:
             limit = amounts.show_seconds(self.patience)
-            needs.append(f"{_about(amounts.show_seconds(cost.seconds))} (the limit is {limit})")
+            needs.append(f"{amounts.about(amounts.show_seconds(cost.seconds))} (the limit is {limit})")
             options.append("--max-time")
         fitting = f" The largest that fits is about {option} {largest}." if largest else ""
         return TooLarge(
             f"{what} is too large: it would take {' and '.join(needs)}.{fitting} "
             f"For more, raise {' and '.join(options)}. {hint}".strip(),
             largest,
+            cost,
         )
 
-    def require(self, what: str, cost: Callable[[int], Cost], rounds: int, option: str = "-l", hint: str = "") -> None:
-        """Refuse work of `cost(rounds)` unless it fits."""
-        if not self.fits(needed := cost(rounds)):
+    def require(
+        self,
+        what: str,
+        cost: Callable[[int], Cost],
+        rounds: int,
+        option: str = "-l",
+        hint: str = "",
+        *,
+        main: bool = True,
+    ) -> None:
+        """Refuse work of `cost(rounds)` unless it fits. A rehearsal ends here, if this is its `main` work."""
+        needed = cost(rounds)
+        if main:
+            self.foresee(needed)
+        if not self.fits(needed):
             most = largest(lambda fewer: self.fits(cost(fewer)), rounds)
             size = counted(rounds, SIZES[option])
             raise self.refusal(f"{what} at {size}", needed, most, option, hint)
@@ -154,6 +184,16 @@ class Resources:
             raise failures[0]
         return answers
 
+    def spread(self, work: Callable[[Item], Answer], items: Sequence[Item], seconds: float) -> Iterator[Answer]:
+        """The answers in order, from the cluster if there is one. An item takes about `seconds`, and may be redone."""
+        size = max(int(BATCH_SECONDS / max(seconds, 1e-5)), 1)
+        if self.cluster:
+            size = min(size, -(-len(items) // self.cluster.threads)) or 1
+            yield from self.cluster.spread(work, (items[first : first + size] for first in range(0, len(items), size)))
+            return
+        for first in range(0, len(items), size := size * self.threads):
+            yield from self.map(work, items[first : first + size], threaded=seconds * len(items) > LEAST_THREADED)
+
     def ranges(self, size: int, grain: float) -> list[tuple[int, int]]:
         """0..size in equal parts of `grain` or more, as many for each thread as for the others."""
         parts = max(1, min(int(size / max(grain, 1)), size))
@@ -165,8 +205,14 @@ class Meter:
     """Reports the progress of one task, and ends it when the time is up."""
 
     def __init__(self, resources: Resources, label: str, total: float) -> None:
-        self._resources, self._label, self._total = resources, label, max(total, 1)
+        self._resources, self._label, self._total = resources, label, total or 1
         self._done = 0.0
+
+    def follow(self, answers: Iterable[Answer]) -> Iterator[Answer]:
+        """One step for each."""
+        for answer in answers:
+            self.advance()
+            yield answer
 
     def finish(self) -> None:
         """For a task whose total was only an estimate."""
@@ -183,19 +229,3 @@ class Meter:
                 f"{self._label} is too large: it was {share:.0%} done when the limit of "
                 f"{amounts.show_seconds(resources.max_time)} ran out. Raise --max-time, or take fewer rounds."
             )
-
-
-def _about(amount: str) -> str:
-    return amount if amount.startswith("over") else f"about {amount}"
-
-
-def largest(fits: Callable[[int], bool], beyond: int) -> int:
-    """The largest size below `beyond` that fits, found without trying any size much larger."""
-    low, high = 0, 1
-    while high < beyond and fits(high):
-        low, high = high, 2 * high
-    high = min(high, beyond)
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if fits(middle) else (low, middle)
-    return low

@@ -150,8 +150,8 @@ class Solver:
         """Spend on the projection no more than a small part of the `rival` engine's seconds."""
 
         def settled(size: Size) -> bool:
-            seconds, memory = cost(size)
-            return rival < 0.5 or (3 * seconds < rival and self.resources.fits(Cost(seconds, memory).times(COMFORT)))
+            needed = cost(size)
+            return rival < 0.5 or (3 * needed.seconds < rival and self.resources.fits(needed.times(COMFORT)))
 
         each = positions.cost(machine, 1, Size(1e6, 0), static=False).seconds / 1e6
         return self._forecast.refine(rounds, min(TRIAL_SECONDS, rival / 30) / each, settled)

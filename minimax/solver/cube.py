@@ -9,6 +9,7 @@ import numpy as np
 from flint import fmpq
 
 from minimax.resources import Cost, Meter, Resources
+from minimax.resources.checkpoints import digest
 from minimax.solver.solution import Solution
 from minimax.solver.static_game import StaticGame
 
@@ -34,30 +35,40 @@ def cost(game: StaticGame, resources: Resources) -> Cost | None:
     if game.widest > 1 or game.rounds > MOST_ROUNDS:
         return None
     head, tail = _shape(game)
-    return Cost(2e-4 + 2 ** (head + 1) * _block_seconds(game.count, tail) / resources.speedup, game.count * 600)
+    return Cost(
+        2e-4 + 2 ** (head + 1) * _block_seconds(game.count, tail) / resources.hands, game.count * 600, 2.0**game.rounds
+    )
 
 
 def solve(game: StaticGame, name: str, resources: Resources) -> Solution:
-    from minimax.solver.cube_kernels import distances
-
     head, tail = _shape(game)
+    store, done, totals = resources.checkpoint, 0, [0, 0]
+    if store and (saved := store.recall(key := digest("cube", game.identity()))):
+        free, (tail, done, *totals) = head + tail, saved
+        head = free - tail
     padded = head + LANE_ROUNDS + tail  # a short game gains rounds in which all say 0, at a mean loss of 1/2 each
     words = (game.later_rounds().astype(np.int64) << np.arange(game.rounds - 1)[:, None]).sum(axis=0)
     tails, lanes, heads = words % 2**tail, (words >> tail) % 2**LANE_ROUNDS, words >> tail + LANE_ROUNDS
     apart = np.bitwise_count(np.arange(2**LANE_ROUNDS)[:, None] ^ np.arange(2**LANE_ROUNDS))
     starts = [game.after_first(outcome) for outcome in (0, 1)]
     gaps = [np.minimum(start - start.min(), game.rounds).astype(np.int64) for start in starts]
-    blocks = int(UNIT_SECONDS / _block_seconds(game.count, tail)) + 1
-    units = range(0, 2**head, blocks)
-    meter = Meter(resources, f"Solving {name}", 2 ** (head + 1))
+    blocks = int(UNIT_SECONDS / (pace := _block_seconds(game.count, tail))) + 1
+    units, meter = range(done, 2**head, blocks), Meter(resources, f"Solving {name}", 2**head)
+    meter.advance(done)
 
     def work(unit: int) -> int:
-        first, last = units[unit // 2], min(units[unit // 2] + blocks, 2**head)
-        total = distances(heads, lanes, tails, gaps[unit % 2], apart, tail, first, last)
-        meter.advance(last - first)
-        return total
+        from minimax.solver.cube_kernels import distances
 
-    totals = resources.map(work, range(2 * len(units)), threaded=2**head > blocks // 20)
+        first, outcome = units[unit // 2], unit % 2
+        return distances(heads, lanes, tails, gaps[outcome], apart, tail, first, min(first + blocks, 2**head))
+
+    for unit, total in enumerate(resources.spread(work, range(2 * len(units)), pace * min(blocks, 2**head))):
+        totals[unit % 2] += total
+        if unit % 2:
+            done = min(done + blocks, 2**head)
+            if store:
+                store.remember(key, [tail, done, *totals])
+            meter.advance(blocks)
     padding = fmpq(padded - (game.rounds - 1), 2)
-    after_0, after_1 = (fmpq(sum(totals[y::2]), 2**padded) - padding + starts[y].min() for y in (0, 1))
+    after_0, after_1 = (fmpq(totals[y], 2**padded) - padding + starts[y].min() for y in (0, 1))
     return game.from_means(after_0, after_1, "cube")

@@ -17,6 +17,7 @@ from flint import fmpq
 
 from minimax.experts.machine import Array
 from minimax.resources import Cost, Meter, Resources
+from minimax.resources.checkpoints import chunked, digest
 from minimax.solver.solution import Solution
 from minimax.solver.static_game import StaticGame
 
@@ -32,7 +33,7 @@ LEAF_ROUNDS = 7
 def _shape(game: StaticGame, resources: Resources) -> tuple[int, int]:
     """How many rounds after the first are fixed in each job, and how many are left to it."""
     later = game.rounds - 1
-    fixed = max((resources.speedup - 1).bit_length() - 1 if later > 20 else 0, later - MOST_ROUNDS, 0)
+    fixed = max((resources.hands - 1).bit_length() - 1 if later > 20 else 0, later - MOST_ROUNDS, 0)
     while later - fixed > 30 and not resources.holds(4 * resources.threads * 8 * 2 ** ((later - fixed) / 2)):
         fixed += 1
     return fixed, later - fixed
@@ -53,7 +54,7 @@ def cost(game: StaticGame, resources: Resources) -> Cost:
     digits = game.total_spread.bit_length() // DIGIT + 1
     memory = entries * (16 * digits + 24 * resources.threads) + resources.threads * (10 * half + 1000 * game.count)
     setup = 1e-3 + entries * 2e-8 + game.count * game.rounds * 3e-7
-    return Cost(setup + 2 ** (fixed + 1) * seconds / resources.speedup, memory)
+    return Cost(setup + 2 ** (fixed + 1) * seconds / resources.hands, memory, 2.0**game.rounds)
 
 
 def _sums(losses: Array, places: int) -> Array:
@@ -88,7 +89,7 @@ class _Search:
     def _tables(self, losses: Array) -> Array:
         return np.stack([_sums(losses[low:high], self.cuts[1]) for low, high in pairwise(self.cuts)])
 
-    def total(self, start: Array, meter: Meter, resources: Resources) -> int:
+    def total(self, start: Array, meter: Meter, resources: Resources, key: str) -> int:
         """The sum of the least loss over all sequences, from these losses."""
         from minimax.solver.halves_kernels import DEEPEST, search
 
@@ -107,10 +108,19 @@ class _Search:
             -1 if self.reach < 2**SUMMED_BITS else self.narrowing,
         )
         experts, wins = np.arange(len(gaps)), np.zeros(coarse.shape, np.int64)
-        found, depth = least << len(self.losses), 1
+        found, depth, covered, store = least << len(self.losses), 1, 0, resources.checkpoint
+        state = {"lefts": lefts, "rights": rights, "experts": experts, "stack": stack.ravel(), "wins": wins.ravel()}
+        if store and (saved := store.load(key)):
+            found, depth, covered = (int(number, 16) for number in saved.note)
+            for name, array in state.items():
+                saved.fill(name, array)
+            meter.advance(covered)
         while depth and not resources.stopping.is_set():
             depth, summed, pairs = search(coarse, widths, lefts, rights, experts, stack, depth, wins, *exact)
-            found += summed
+            found, covered = found + summed, covered + pairs
+            if store and depth and store.due(key, 8 * sum(map(len, state.values()))):
+                note = [hex(number) for number in (found, depth, covered)]
+                store.save(key, note, {name: chunked(array) for name, array in state.items()})
             meter.advance(pairs)
         return found + self._multiplied(wins, gaps)
 
@@ -127,17 +137,29 @@ class _Search:
 
 
 def solve(game: StaticGame, name: str, resources: Resources) -> Solution:
-    fixed, _ = _shape(game, resources)
+    fixed, store, key = _shape(game, resources)[0], resources.checkpoint, ""
+    if store:  # the jobs stay as they were cut, whatever the threads are now
+        fixed = (store.recall(key := digest("halves", game.identity())) or [fixed])[0]
+        store.remember(key, [fixed])
+        store.flush()
     rows = game.later_rounds().astype(object)
     search = _Search(rows[fixed:], game.total_spread)
-    meter = Meter(resources, f"Solving {name}", 2**game.rounds)
+    meter, jobs = Meter(resources, f"Solving {name}", 2**game.rounds), range(2 ** (fixed + 1))
 
     def work(job: int) -> int:
         start = game.after_first(job % 2)
         for t, row in enumerate(rows[:fixed], 1):
             start = start + (row.max() - row if job >> t & 1 else row)
-        return search.total(start, meter, resources)
+        return search.total(start, meter, resources, digest(key, fixed, job))
 
-    totals = resources.map(work, range(2 ** (fixed + 1)), threaded=game.count << game.rounds > 2**22)
-    after_0, after_1 = (fmpq(sum(totals[y::2]), 2 ** len(rows)) for y in (0, 1))
+    totals = {job: int(total, 16) for job in jobs if store and (total := store.recall(digest(key, fixed, job)))}
+    meter.advance(len(totals) << len(rows) - fixed)
+    waiting = [job for job in jobs if job not in totals]
+    pace = math.inf if game.count << game.rounds > 2**22 else 0
+    for job, total in zip(waiting, resources.spread(work, waiting, pace), strict=True):
+        totals[job] = total
+        if store:
+            store.finish(digest(key, fixed, job), hex(total))
+        meter.advance(2 ** (len(rows) - fixed) if resources.cluster else 0)
+    after_0, after_1 = (fmpq(sum(map(totals.__getitem__, jobs[y::2])), 2 ** len(rows)) for y in (0, 1))
     return game.from_means(after_0, after_1, "halves")

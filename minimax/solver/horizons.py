@@ -4,13 +4,14 @@ Where the experts' advice depends on their state and not on the round, a shorter
 first position is added to the layer with that many rounds left, and one sweep serves them all.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
 from minimax.errors import TooLarge
-from minimax.resources import Cost, Meter
+from minimax.resources import Cost
 from minimax.solver import positions
+from minimax.solver.cells import one_by_one, recalled
 from minimax.solver.choosing import COMFORT, Solver
 from minimax.solver.expanding import Game
 from minimax.solver.forecast import Forecast
@@ -18,6 +19,9 @@ from minimax.solver.forecast import Forecast
 SAMPLES = 12  # horizons from which the cost of many is estimated
 FEWEST_SHARED = 6
 TRIAL_POSITIONS = 3e6
+CELL_SECONDS = 1.0
+
+Pair = tuple[fmpq, ...]
 
 
 class Horizons:
@@ -37,7 +41,8 @@ class Horizons:
         if self._resources.fits(costs[0]):
             costs += [self._solver.cost(rounds, refine=False) for rounds in sample[1:]]
         mean = sum(cost.seconds for cost in costs) / len(costs)
-        return Cost(max((mean + 3e-4) * len(horizons), costs[0].seconds), costs[0].memory)
+        positions = sum(cost.positions for cost in costs) / len(costs) * len(horizons)
+        return Cost(max((mean + 3e-4) * len(horizons), costs[0].seconds), costs[0].memory, positions)
 
     def _together(self, horizons: Sequence[int]) -> Cost | None:
         if not self._experts.stationary or len(horizons) < FEWEST_SHARED or not horizons[-1]:
@@ -61,17 +66,28 @@ class Horizons:
         """The horizons ascend."""
         return self._choice(horizons)[0]
 
-    def solve(self, horizons: Sequence[int]) -> dict[int, tuple[fmpq, fmpq]]:
-        """The value and the formula at each."""
+    def each(self, horizons: Sequence[int]) -> Iterator[tuple[int, Pair]]:
+        """The value and the formula at each, as they become known."""
+        store = self._resources.checkpoint
+        return recalled(store, "values", self._experts, horizons, self._solved)
+
+    def _solved(self, horizons: Sequence[int]) -> Iterator[tuple[int, Pair]]:
+        solver, resources = self._solver, self._resources
         if self._choice(horizons)[1]:
             try:
-                return positions.restarted(self._game(horizons), self._experts.name, self._resources)
+                found = positions.restarted(self._game(horizons), self._experts.name, resources)
+                return ((rounds, found[rounds]) for rounds in horizons)
             except TooLarge:
-                if self._resources.overdue:
+                if resources.overdue:
                     raise
-        found, meter = {}, Meter(self._resources, f"Tabulating {self._experts.name}", sum(horizons))
-        for rounds in reversed(horizons):
-            solution = self._solver.solve(rounds)
-            found[rounds] = solution.value, solution.formula
-            meter.advance(rounds)
-        return found
+
+        def work(rounds: int) -> Pair:
+            solution = solver.solve(rounds)
+            return solution.value, solution.formula
+
+        far = False
+        if (cluster := resources.cluster) and len(horizons) > 1:  # an engine that spreads keeps its long games here
+            longest = solver.plans(horizons[-1])[0]
+            small = longest.engine == "positions" or longest.cost.seconds < CELL_SECONDS
+            far = small and longest.cost.memory < cluster.memory / cluster.threads
+        return one_by_one(work, horizons, f"Tabulating {self._experts.name}", resources, far=far)

@@ -40,7 +40,7 @@ def cost(machine: Machine, rounds: int, size: Size, *, static: bool) -> Cost:
         seconds, numbers = seconds + 1e-6 + 2e-8 * limbs, 8 * (40 + 8 * limbs)
     links = 0 if static and _can_count(machine, size) else 8 + 2 * (1 if machine.denominator < 2**7 else width)
     memory = size.peak * (4.5 * machine.lanes * width + 90 + 1.5 * numbers) + size.total * links + 700 * rounds
-    return Cost(size.total * seconds + 1e-4 * rounds, memory if size.peak <= MOST_POSITIONS else np.inf)
+    return Cost(size.total * seconds + 1e-4 * rounds, memory if size.peak <= MOST_POSITIONS else np.inf, size.total)
 
 
 def measure(game: Game, most: float, resources: Resources) -> Size | None:

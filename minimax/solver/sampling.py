@@ -54,13 +54,13 @@ def estimate(mean: Ratio, radius: float, method: str) -> Estimate:
 
 def of_static(experts: Static, rounds: int, gaps: Sequence[Ratio] | None, draw: Draw, resources: Resources) -> Sampled:
     """From losses whose least is 0."""
-    from minimax.solver.sample_kernels import BATCH, GROUP, best_losses
+    from minimax.solver.sample_kernels import BATCH, GROUP
 
     def pace(horizon: int) -> float:
         return -(-experts.count(horizon) // WIDTH) * (horizon // GROUP + 2) * STEP_SECONDS
 
     def cost(horizon: int) -> Cost:
-        return Cost(pace(horizon) * (draw.samples / resources.speedup + 10**4), 60 * experts.count(horizon) * horizon)
+        return Cost(pace(horizon) * (draw.samples / resources.hands + 10**4), 60 * experts.count(horizon) * horizon)
 
     resources.require(f"Sampling {experts.name} {draw.samples:,} times", cost, rounds, hint="Or take fewer --samples.")
     advice, repeats, denominator, rounding = experts.rough_tally(rounds)
@@ -76,14 +76,21 @@ def of_static(experts: Static, rounds: int, gaps: Sequence[Ratio] | None, draw: 
     meter = Meter(resources, f"Sampling {experts.name}", len(firsts))
 
     def work(batch: int) -> tuple[int, int]:
+        from minimax.solver.sample_kernels import best_losses
+
         count = min(size, draw.samples - firsts[batch])
         outcomes = (
             draw.stream(batch).random_raw(-(-count * groups * GROUP // 64)).astype("<u8", copy=False).view(np.uint8)
         )
-        meter.advance()
         return best_losses(losses, starts, outcomes[: count * groups * GROUP // 8].reshape(groups, count, -1))
 
-    sums = map(sum, zip(*resources.map(work, range(len(firsts))), strict=True))
+    sums = map(
+        sum,
+        zip(
+            *meter.follow(resources.spread(work, range(len(firsts)), pace(rounds) * min(size, draw.samples))),
+            strict=True,
+        ),
+    )
     after_0, after_1 = (Fraction(found << shift, draw.samples) + low for found, low in zip(sums, least, strict=True))
     unit, first = Fraction(Exact.of(game.unit)), int(game.first.max())
     formula = (game.total_spread - after_0 - after_1) / 2 * unit
@@ -188,12 +195,12 @@ def of_reacting(walker: Walker, draw: Draw, resources: Resources) -> Sampled:
         outcomes[0] = 1
         after_1 = walker.growths(outcomes, resources)
         values = np.array([left - after_0 - after_1, 1 + after_0 - after_1]) / 2
-        meter.advance()
         return np.array([values.sum(axis=1), (values**2).sum(axis=1)])
 
-    means, squares = (
-        sum(resources.map(work, range(len(firsts)), threaded=walker.game is not None), np.zeros((2, 2))) / draw.samples
-    )
+    batches = range(len(firsts))
+    alone = walker.game is None and not resources.cluster  # users' functions need not be safe in threads
+    sums = map(work, batches) if alone else resources.spread(work, batches, pace * left * size)
+    means, squares = sum(meter.follow(sums), np.zeros((2, 2))) / draw.samples
     log, fewer = math.log(4 / draw.risk), max(draw.samples - 1, 1)
     radii = np.sqrt(2 * np.maximum(squares - means**2, 0) * log / fewer) + 7 * left * log / (
         3 * fewer

@@ -14,7 +14,8 @@ import numpy as np
 from flint import fmpq
 
 from minimax.experts.machine import Array, integers
-from minimax.numbers import Ratio, common_denominator
+from minimax.numbers import Ratio, common_denominator, written_out
+from minimax.resources.checkpoints import digest
 from minimax.solver.solution import Solution
 
 
@@ -74,6 +75,12 @@ class StaticGame:
     @cached_property
     def total_spread(self) -> int:
         return int(self.first.max()) + sum(map(int.__mul__, self.spreads, self.repeats.tolist()))
+
+    def identity(self) -> str:
+        """For a checkpoint."""
+        return digest(
+            *(written_out(part.reshape(-1).tolist()) for part in (self.first, self.rows, self.repeats, self.heads))
+        )
 
     def later_rounds(self) -> Array:
         """[round, expert], the widest rounds first."""

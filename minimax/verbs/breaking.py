@@ -15,6 +15,7 @@ from minimax.numbers import Enclosure, Exact, Proved, bounds_of
 from minimax.specs import whole
 from minimax.verbs import sequences
 from minimax.verbs.calls import Call, Options, Result, beam_width, loss_budget, verb
+from minimax.verbs.planning import Plan
 from minimax.verbs.sequences import File, Rows
 from minimax.verbs.valuing import nats, normalizer, value_within
 
@@ -65,6 +66,7 @@ def worst(
     save: File | None = None,
     top: int | None = None,
     beam: int | None = None,
+    dry_run: bool = False,
     **options: Unpack[Options],
 ) -> Worst:
     """The learner's largest regret over all sequences, or over those whose best expert loses at most `budget`.
@@ -76,6 +78,8 @@ def worst(
     rounds, (name, set_up) = call.rounds(rounds), call.learner(learner)
     goal = Goal(loss_budget(budget), 1 if top is None else whole(top, "--top", 1), counts_ties=True, log=call.log)
     sequences.check_target(save, experts, learner)
+    if dry_run:
+        return Plan(call).searches(learner, call.experts, [rounds], goal, beam_width(beam)).result()
     search = search_for(player := set_up(call.experts, rounds), call.experts, rounds, goal, call.resources)
     found, count = searching.worst_case(search, beam=beam_width(beam)), call.experts.count(rounds)
     first, probed = Sequence.of(found.sequences[0]), (probe := searching.Probe(search)).worst()

@@ -2,26 +2,31 @@
 
 import functools
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set, Sized
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from typing import Any, ParamSpec, TypedDict, TypeVar
 
 from minimax import __version__
-from minimax.errors import BadInput, TooLarge, counted, listing, quote, unknown
+from minimax.errors import BadInput, Interrupted, TooLarge, counted, listing, quote, unknown
 from minimax.experts.base import Experts, ExpertSet, Reading
+from minimax.experts.functions import code_fingerprint
 from minimax.experts.loading import load
 from minimax.experts.tables import TableOptions
 from minimax.learners.loading import Loaded
 from minimax.learners.loading import load as load_learner
 from minimax.numbers import Exact, Ratio, read
 from minimax.resources import Progress, Resources
+from minimax.resources.checkpoints import Checkpoint
 from minimax.specs import Horizons, horizon, whole
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 
 TABLE_OPTIONS = [option.name for option in fields(TableOptions)]
+LONG_OPTIONS = ("checkpoint", "cluster", "dry_run")
+FREE_TO_CHANGE = ("experts", "max_memory", "max_time", "threads", "save", "curve")  # between a run and its resumption
 LOSSES = ("absolute", "log")
 NARROWEST = Fraction(1, 10**30)
 
@@ -40,10 +45,19 @@ class Options(TypedDict, total=False):
     progress: Progress | None
 
 
+class LongOptions(Options, total=False):
+    """Those of the verbs that may run for hours. docs/long-runs.md describes them."""
+
+    checkpoint: str | os.PathLike[str] | None
+    cluster: Any
+    dry_run: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class Record:
     version: str = field(default=__version__, repr=False)
     arguments: dict[str, Any] = field(repr=False, compare=False)
+    interrupted: bool | None = field(default=None, repr=False)  # only the finished rows are here
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,11 +70,12 @@ class Result(Record):
 class Call:
     """One call of a verb: its resources, its expert sets, and a record of its arguments."""
 
-    def __init__(self, sources: Sequence[Any], options: Options, **arguments: Any) -> None:
+    def __init__(self, sources: Sequence[Any], options: Options, long: bool = False, **arguments: Any) -> None:
         given: dict[str, Any] = dict(options)
+        self._folder, self._cluster, self.dry = (given.pop(key, None) if long else None for key in LONG_OPTIONS)
         for key in given:
             if key not in Options.__annotations__:
-                raise unknown("option", key, [*arguments, *Options.__annotations__])
+                raise unknown("option", key, [*arguments, *Options.__annotations__, *LONG_OPTIONS * long])
         if not sources:
             raise BadInput("No experts are given. Name at least one set, such as 'any:3'.")
         if (loss := given.get("loss") or "absolute") not in LOSSES:
@@ -114,11 +129,45 @@ class Call:
     def learner(self, source: Any) -> Loaded:
         return load_learner(source, self.resources, log=self.log)
 
+    @contextmanager
+    def running(self, verb: str, *learners: Any) -> Iterator[None]:
+        """With the checkpoint and the cluster, if there are any. The learners are loaded already."""
+        resources = self.resources
+        with ExitStack() as stack:
+            if self._folder is not None and not self.dry:
+                resources.checkpoint = self._checkpoint(verb, learners)
+                stack.callback(resources.checkpoint.flush)
+            if self._cluster is not None:
+                from minimax.resources.cluster import connect
+
+                resources.cluster = stack.enter_context(connect(self._cluster, resources.threads, resources.max_memory))
+            yield
+
+    def _checkpoint(self, verb: str, learners: Sequence[Any]) -> Checkpoint:
+        if not isinstance(self._folder, str | os.PathLike) or not os.fspath(self._folder):
+            raise BadInput(f"--checkpoint must name a folder, not {quote(self._folder)}.")
+        arguments = {key: str(value) for key, value in self._arguments.items() if key not in FREE_TO_CHANGE}
+        own = [code_fingerprint(one) for one in learners if not isinstance(one, str) or ".py:" in one.lower()]
+        command = {"verb": verb, "experts": [one.fingerprint for one in self.sets], "code": own, **arguments}
+        title = ", ".join([f"{verb} {self.name}", *(f"{key} {quote(value)}" for key, value in arguments.items())])
+        return Checkpoint(self._folder, command, title)
+
     def common(self) -> dict[str, Any]:
         """The fields of `Result`."""
         readings = {experts.name: experts.reading for experts in self.sets if experts.reading}
         one, several = (readings.get(self.name), None) if len(self.sets) == 1 else (None, readings or None)
         return {"arguments": self._arguments, "experts": self.name, "read": one, "readings": several}
+
+
+@contextmanager
+def salvaging(rows: Sized, result: Callable[[], Record]) -> Iterator[None]:
+    """At Ctrl-C, hand on the result so far, if there are finished rows."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        if len(rows):
+            raise Interrupted(replace(result(), interrupted=True)) from None
+        raise KeyboardInterrupt from None  # without the rows of some inner call
 
 
 def several(experts: Sequence[Any]) -> Sequence[Any]:

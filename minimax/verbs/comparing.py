@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Unpack
 
 from flint import ctx
@@ -18,12 +19,13 @@ from minimax.learners.search.finding import Goal
 from minimax.learners.search.guessing import search_for
 from minimax.learners.search.worst import Probe, replay_cost, scope, worst_case
 from minimax.numbers import PRECISION, WIDEST, Enclosure, Exact, Proved, bounds_of
-from minimax.resources import Cost, Meter
+from minimax.resources import Cost, Meter, Resources
 from minimax.solver.choosing import Solver
 from minimax.solver.ranks.values import Game, Values
 from minimax.specs import Horizons, horizons
 from minimax.verbs import sequences
-from minimax.verbs.calls import Call, Options, Result, ranged, verb
+from minimax.verbs.calls import Call, LongOptions, Result, ranged, salvaging, verb
+from minimax.verbs.planning import Plan
 from minimax.verbs.sequences import Rows
 from minimax.verbs.solving import Clipping
 from minimax.verbs.valuing import nats, normalizer, up_to
@@ -72,7 +74,7 @@ class Compared(Result):
 
 @verb
 def compare(
-    experts: Any = "constant", rounds: Horizons | None = None, *, learner: Any = None, **options: Unpack[Options]
+    experts: Any = "constant", rounds: Horizons | None = None, *, learner: Any = None, **options: Unpack[LongOptions]
 ) -> Compared:
     """A row for each horizon. Without `rounds` they climb 1, 2, 5, ..., 1000 for as long as a row takes seconds.
 
@@ -81,12 +83,27 @@ def compare(
     learner = ("bayes" if options.get("loss") == "log" else "p") if learner is None else learner
     learners, rounds = list(learner) if isinstance(learner, list | tuple) else [learner], ranged(rounds)
     wanted = None if rounds is None else horizons(rounds)
-    call = Call([experts], options, rounds=rounds, learner=list(map(name_of, learners)))
+    call = Call([experts], options, long=True, rounds=rounds, learner=list(map(name_of, learners)))
     if not learners:
         raise BadInput("The list of learners is empty. Name one, such as 'p'.")
     rows = _Rows(call, learners, hurried=options.get("max_time") is None, climbing=wanted is None)
-    found, stopped = rows.climb() if wanted is None else (rows.at(wanted), None)
-    return Compared(**call.common(), rows=found, stopped=stopped)
+
+    def result(stopped: str | None = None) -> Compared:
+        return Compared(**call.common(), rows=tuple(sorted(rows.found, key=lambda row: row.rounds)), stopped=stopped)
+
+    with call.running("compare", *learners), salvaging(rows.found, result):
+        if call.dry:
+            if wanted is None:
+                raise BadInput("Without -l, compare stops at what takes seconds. Give -l for a dry run.")
+            call.rounds(wanted[-1])
+            plan = Plan(call).values(call.experts, wanted)
+            for one in learners:
+                plan.searches(one, call.experts, wanted, Goal(log=call.log), patience=rows.patience)
+            return plan.result()
+        if wanted is None:
+            return result(rows.climb())
+        rows.at(wanted)
+        return result()
 
 
 class _Rows:
@@ -99,13 +116,20 @@ class _Rows:
                 name if isinstance(source, str) or name not in self.set_ups else f"{name} #{len(self.set_ups) + 1}"
             ] = set_up
         self.patience = (RUNG_SECONDS if climbing else SEARCH_SECONDS) if hurried else call.resources.max_time / 2
-        self.solving = call.resources.within(RUNG_SECONDS) if hurried and climbing else call.resources
-        self.solver: Solver | Game
-        if isinstance(self.experts, Experts):
-            self.solver = Solver(self.experts, None, self.solving)
-        elif isinstance(self.experts, Adversary):
-            self.solver = Game(self.experts, None, None, self.solving)
+        self._rung = RUNG_SECONDS if hurried and climbing else None
         self.known: Values = {}
+        self.found: list[Row] = []
+
+    @cached_property
+    def solving(self) -> Resources:
+        return self.resources.within(self._rung) if self._rung else self.resources
+
+    @cached_property
+    def solver(self) -> Solver | Game:
+        if isinstance(self.experts, Adversary):
+            return Game(self.experts, None, None, self.solving)
+        assert isinstance(self.experts, Experts)
+        return Solver(self.experts, None, self.solving)
 
     def cost(self, rounds: int, *, refine: bool = False) -> Cost:
         """Of a row's value, and of the rounds that even a beam and its replay must take in turn."""
@@ -117,45 +141,42 @@ class _Rows:
         each = replay_cost(self.experts.count(rounds), rounds).plus(Cost(1e-4 * rounds, 0))
         return solving.plus(each.times(len(self.set_ups)))
 
-    def at(self, wanted: list[int]) -> tuple[Row, ...]:
+    def at(self, wanted: list[int]) -> None:
         longest = self.call.rounds(wanted[-1])
         self.cost(longest, refine=True)
 
         def cost(last: int) -> Cost:
             below = up_to(wanted, last)
             costs = list(map(self.cost, below[:: -(len(below) // SAMPLES + 1)]))
-            return Cost(
-                sum(cost.seconds for cost in costs) / len(costs) * len(below), costs[0].memory + 20 * sum(below)
-            )
+            seconds = sum(cost.seconds for cost in costs) / len(costs) * len(below)
+            return costs[0]._replace(seconds=seconds, memory=costs[0].memory + 20 * sum(below))
 
         self.resources.require(f"Comparing on {self.experts.name}", cost, longest)
         if isinstance(self.solver, Game):
             self.known = self.solver.values(wanted)
-        meter, rows = Meter(self.resources, "Comparing", sum(wanted)), []
+        meter = Meter(self.resources, "Comparing", sum(wanted))
         for rounds in reversed(wanted):  # whatever is refused, is refused early
-            rows.append(self.row(rounds))
+            self.found.append(self.row(rounds))
             meter.advance(rounds)
-        return tuple(reversed(rows))
 
-    def climb(self) -> tuple[tuple[Row, ...], str | None]:
-        length, rows = self.experts.length, list[Row]()
+    def climb(self) -> str | None:
+        """Returns why it stopped early, if it did."""
+        length = self.experts.length
         for rounds in LADDER if length is None else [*(rung for rung in LADDER if rung < length), length]:
             try:
                 self.experts.admit(rounds)
                 if not self.solving.fits(self.cost(rounds, refine=True)):
                     self.solving.require(self.experts.name, self.cost, rounds)
-                rows.append(self.row(rounds))
+                self.found.append(self.row(rounds))
             except TooLarge as refusal:
-                if not rows:
+                if not self.found:
                     raise
-                stopped = f"Stopped after {counted(rows[-1].rounds, 'round')}"
-                if self.solving is self.resources:
-                    return tuple(rows), f"{stopped}. {refusal}"
+                stopped = f"Stopped after {counted(self.found[-1].rounds, 'round')}"
+                if not self._rung:
+                    return f"{stopped}. {refusal}"
                 most = f" About {refusal.largest:,} rounds take seconds." if refusal.largest else ""
-                return tuple(
-                    rows
-                ), f"{stopped}, since {rounds:,} would take more than seconds.{most} Ask for more with -l."
-        return tuple(rows), None
+                return f"{stopped}, since {rounds:,} would take more than seconds.{most} Ask for more with -l."
+        return None
 
     def row(self, rounds: int) -> Row:
         formula, clipped, count = None, None, self.experts.count(rounds)

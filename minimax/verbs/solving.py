@@ -20,7 +20,8 @@ from minimax.solver.ranks.values import Game
 from minimax.solver.solution import Solution
 from minimax.solver.strategy import Position, listing
 from minimax.specs import whole
-from minimax.verbs.calls import Call, Options, Result, in_order, margin, verb
+from minimax.verbs.calls import Call, LongOptions, Result, in_order, margin, verb
+from minimax.verbs.planning import Plan
 from minimax.verbs.valuing import nats, normalizer
 
 POINTS = 16
@@ -76,7 +77,7 @@ def solve(
     tolerance: Any = None,
     samples: int | None = None,
     seed: int | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[LongOptions],
 ) -> Solved:
     """The smallest worst-case regret that any learner can guarantee against these experts.
 
@@ -86,7 +87,7 @@ def solve(
     """
     losses = in_order(losses, "losses")
     given = {"losses": losses, "strategy": strategy, "tolerance": tolerance, "samples": samples, "seed": seed}
-    call = Call([experts], options, rounds=rounds, curve=curve, **given)
+    call = Call([experts], options, long=True, rounds=rounds, curve=curve, **given)
     call.absolute_only(**{f"--{name}": given[name] for name in ("losses", "strategy", "samples")})
     if samples is None and seed is not None:
         raise BadInput("--seed is for sampling. Give --samples too; or, for a random set, write random:N,seed=S.")
@@ -98,21 +99,24 @@ def solve(
     count = call.experts.count(rounds)
     start = None if losses is None else _head_starts(losses, count)
     horizons = [*range(rounds, 0, -(rounds // POINTS + 1))[:0:-1], rounds] if curve else None
-    if isinstance(call.experts, Adversary):
-        found = _against_any(call.experts, rounds, start, width, strategy, horizons, call.resources)
-    elif not isinstance(call.experts, Experts):
-        raise TypeError(call.experts)
-    elif call.log:
-        found = _under_log_loss(call.experts, rounds, horizons, call.resources)
-    elif (
-        samples is not None
-        and (draw := sampling.Draw(whole(samples, "--samples", 1), (whole(seed or 0, "--seed"),)))
-        and rounds
-    ):
-        found = _sampled(call.experts, rounds, start, draw, horizons, call.resources)
-    else:
-        found = _simulated(call.experts, rounds, start, strategy, horizons, call.resources)
-    return Solved(**call.common(), count=count, rounds=rounds, **found)
+    draw = None if samples is None else sampling.Draw(whole(samples, "--samples", 1), (whole(seed or 0, "--seed"),))
+
+    def work(rounds: int, resources: Resources) -> dict[str, Any]:
+        if isinstance(call.experts, Adversary):
+            return _against_any(call.experts, rounds, start, width, strategy, horizons, resources)
+        assert isinstance(call.experts, Experts)
+        if call.log:
+            return _under_log_loss(call.experts, rounds, horizons, resources)
+        if draw and rounds:
+            return _sampled(call.experts, rounds, start, draw, horizons, resources)
+        return _simulated(call.experts, rounds, start, strategy, horizons, resources)
+
+    with call.running("solve"):
+        if call.dry:
+            return (
+                Plan(call).rehearse("the strategy" if strategy else "the value", call.experts, [rounds], work).result()
+            )
+        return Solved(**call.common(), count=count, rounds=rounds, **work(rounds, call.resources))
 
 
 def _simulated(
@@ -125,6 +129,8 @@ def _simulated(
 ) -> dict[str, Any]:
     positions = tuple(listing(experts, rounds, start, resources)) if strategy else None
     solver = Solver(experts, start, resources)
+    if resources.rehearsing:
+        resources.foresee(solver.cost(rounds, refine=True))
     solution, points = solver.solve(rounds), None
     if horizons:  # head starts belong to these experts, and a shorter game of shifting has fewer
         horizons = [h for h in horizons if not start or experts.count(h) == len(start)]

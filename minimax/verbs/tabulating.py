@@ -1,9 +1,10 @@
 """`table`: values for any mix of expert sets and horizons, or minimax losses over budgets."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from math import isqrt
 from typing import Any, Unpack
 
@@ -15,12 +16,14 @@ from minimax.experts.adversary import Adversary
 from minimax.experts.base import ExpertSet
 from minimax.experts.named import Constant, Periodic
 from minimax.numbers import PRECISION, Enclosure, Estimate, Exact, bounds_of, to_arb
-from minimax.resources import Cost, Meter
+from minimax.resources import Cost, Resources
 from minimax.solver import extrapolating, known
+from minimax.solver.cells import Cells, recalled
 from minimax.solver.ranks import budget as budget_game
 from minimax.specs import Horizons, horizons
-from minimax.verbs.calls import Call, Options, Result, margin, ranged, several, verb
-from minimax.verbs.valuing import Valuer, Values, nats, normalizer, rows_cost, total, up_to
+from minimax.verbs.calls import Call, LongOptions, Result, margin, ranged, salvaging, several, verb
+from minimax.verbs.planning import Plan
+from minimax.verbs.valuing import Valuer, nats, normalizers, rows_cost, total, up_to
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +74,7 @@ def table(
     tolerance: Any = None,
     limit: bool = False,
     over_sqrt: bool = False,
-    **options: Unpack[Options],
+    **options: Unpack[LongOptions],
 ) -> Tabulated:
     """A row for each set and horizon, by set and then by horizon; or for each `budget` of mistakes.
 
@@ -81,31 +84,50 @@ def table(
     wanted = None if rounds is None else horizons(rounds)
     budgets = None if budget is None else horizons(budget, "The budget (--budget)")
     given = {"rounds": rounds, "budget": budget, "tolerance": tolerance, "limit": limit, "over_sqrt": over_sqrt}
-    call = Call(several(experts), options, **given)
+    call = Call(several(experts), options, long=True, **given)
     width = margin(tolerance)
-    limits: list[Limit] = []
     call.absolute_only(**{"--budget": budget, "--limit": limit, "--over-sqrt": over_sqrt})
-    if call.log:
-        rows = _log_rows(call, wanted)
-    elif budgets is not None:
-        for option, is_given in {"-l": wanted is not None, "--limit": limit, "--over-sqrt": over_sqrt}.items():
-            if is_given:
-                raise BadInput(f"--budget is for a game without a horizon, so it does not go with {option}. Keep one.")
-        rows = _budget_rows(call, budgets)
-    else:
+    for option, is_given in {"-l": wanted is not None, "--limit": limit, "--over-sqrt": over_sqrt}.items():
+        if is_given and budgets is not None:
+            raise BadInput(f"--budget is for a game without a horizon, so it does not go with {option}. Keep one.")
+    rows: list[Row] = []
+    limits: list[Limit] = []
+
+    def result() -> Tabulated:
+        places = {one.name: place for place, one in enumerate(call.sets)}
+        ordered = sorted(rows, key=lambda row: (places[row.experts], row.rounds or row.budget or 0))
+        published = {one.name: count for one in call.sets if (count := known.published_count(one)) and not call.log}
+        return Tabulated(**call.common(), rows=tuple(ordered), limits=tuple(limits), published=published)
+
+    with call.running("table"), salvaging(rows, result):
+        if budgets is not None:
+            costs = _budget_costs(call, budgets)
+            if call.dry:
+                plan = Plan(call)
+                for one, own in zip(call.sets, costs, strict=True):
+                    plan.add("the loss within a budget", one, budgets[-1], total([own])(budgets[-1]))
+                return plan.result()
+            call.resources.require(f"The table of {call.name}", total(costs), budgets[-1], option="--budget")
+            rows.extend(_budget_rows(call, budgets))
+            return result()
         columns = [_Column(call, one, wanted, width, limit) for one in call.sets]
         if limit and not any(column.extrapolates for column in columns):
             raise BadInput(f"--limit is for sets that go on in the same way for ever, which {call.name} does not.")
+        if call.dry:
+            plan = Plan(call)
+            for column in columns:
+                plan.values(column.experts, column.needed(column.horizons[-1]), width)
+            return plan.result()
+        if call.log:
+            rows.extend(row for column in columns for row in column.log_rows(call.resources))
+            return result()
         longest = max(column.horizons[-1] for column in columns)
         cost, hint = total([column.cost for column in columns]), max(column.valuer.hint for column in columns)
         call.resources.require(f"The table of {call.name}", cost, longest, hint=hint)
-        rows = []
         for column in columns:
-            values = column.solve()
-            rows += [column.row(horizon, *values[horizon], over_sqrt) for horizon in column.horizons]
-            limits += [column.limit(values)] if column.extrapolates else []
-    published = {one.name: count for one in call.sets if (count := known.published_count(one)) and not call.log}
-    return Tabulated(**call.common(), rows=tuple(rows), limits=tuple(limits), published=published)
+            rows.extend(column.rows(over_sqrt))
+            limits += [column.limit()] if column.extrapolates else []
+        return result()
 
 
 class _Column:
@@ -115,6 +137,7 @@ class _Column:
         self, call: Call, experts: ExpertSet, wanted: list[int] | None, width: Fraction | None, limit: bool
     ) -> None:
         self.experts, self.valuer = experts, Valuer(experts, width, call.resources)
+        self._values: dict[int, Exact | Enclosure] = {}
         self.horizons = wanted or [call.rounds(None, experts=experts)]
         last = call.rounds(self.horizons[-1], experts=experts)
         self._plain = isinstance(experts, Constant | Periodic) or (isinstance(experts, Adversary) and not experts.menu)
@@ -122,7 +145,7 @@ class _Column:
         if self.extrapolates and last < extrapolating.FEWEST_ROUNDS:
             raise BadInput(f"--limit needs a horizon of {extrapolating.FEWEST_ROUNDS} or more, and -l ends at {last}.")
 
-    def _needed(self, last: int) -> list[int]:
+    def needed(self, last: int) -> list[int]:
         """If the table ended there."""
         shown = up_to(self.horizons, last)
         if not self.extrapolates or not (fitted := extrapolating.needed(shown[-1])):
@@ -130,10 +153,23 @@ class _Column:
         return [*shown[: bisect_right(shown, fitted.start - 1)], *fitted]
 
     def cost(self, last: int) -> tuple[Cost, Cost]:
-        return self.valuer.cost(self._needed(last))
+        return self.valuer.cost(self.needed(last))
 
-    def solve(self) -> Values:
-        return self.valuer.solve(self._needed(self.horizons[-1]))
+    def rows(self, over_sqrt: bool) -> Iterator[Row]:
+        """As they become known."""
+        shown = set(self.horizons)
+        for rounds, (value, formula) in self.valuer.each(self.needed(self.horizons[-1])):
+            self._values[rounds] = value
+            if rounds in shown:
+                yield self.row(rounds, value, formula, over_sqrt)
+
+    def log_rows(self, resources: Resources) -> Iterator[Row]:
+        for rounds, normalizer in normalizers(self.experts, self.horizons, resources):
+            count = self.experts.count(rounds)
+            value, bound = nats(normalizer), nats(Exact(count))
+            yield Row(
+                experts=self.experts.name, count=count, rounds=rounds, value=value, normalizer=normalizer, bound=bound
+            )
 
     def row(self, rounds: int, value: Exact | Enclosure, formula: Exact | None, over_sqrt: bool) -> Row:
         count, restricted = self.experts.count(rounds), isinstance(self.experts, Adversary) and self.experts.menu
@@ -149,9 +185,9 @@ class _Column:
                 bound=Enclosure.of(bounds.theorem_6(count, rounds)),
             )
 
-    def limit(self, values: Values) -> Limit:
+    def limit(self) -> Limit:
         last = self.horizons[-1]
-        fitted = [values[rounds][0] for rounds in extrapolating.needed(last)]
+        fitted = [self._values[rounds] for rounds in extrapolating.needed(last)]
         estimate = extrapolating.limit(fitted, last, half_powers=not self._plain)
         forms = (known.cover_closed_form(), known.cover_expansion()) if known.is_covers(self.experts) else ()
         return Limit(self.experts.name, estimate, known.published_limit(known.published_count(self.experts)), *forms)
@@ -167,27 +203,7 @@ def per_root(value: Exact | Enclosure, rounds: int) -> Exact | Enclosure:
     return Enclosure(ends[0].low, ends[1].high)
 
 
-def _log_rows(call: Call, wanted: list[int] | None) -> list[Row]:
-    """The longest games first, so that a refusal comes early."""
-    games = [(one, call.rounds(rounds, experts=one)) for one in call.sets for rounds in wanted or [None]]  # type: ignore[list-item]
-    meter, totals = Meter(call.resources, "Tabulating", sum(rounds for _, rounds in games)), {}
-    for one, rounds in sorted(games, key=lambda game: -game[1]):
-        totals[one, rounds] = normalizer(one, rounds, call.resources)
-        meter.advance(rounds)
-    return [
-        Row(
-            experts=one.name,
-            count=one.count(h),
-            rounds=h,
-            value=nats(totals[one, h]),
-            normalizer=totals[one, h],
-            bound=nats(Exact(one.count(h))),
-        )
-        for one, h in games
-    ]
-
-
-def _budget_rows(call: Call, budgets: list[int]) -> list[Row]:
+def _budget_costs(call: Call, budgets: list[int]) -> list[Callable[[int], tuple[Cost, Cost]]]:
     for one in call.sets:
         if not isinstance(one, Adversary) or one.menu or (one.grid or 1) > 1:
             raise BadInput(f"--budget is for a plain any:N, which {one.name} is not.")
@@ -195,14 +211,16 @@ def _budget_rows(call: Call, budgets: list[int]) -> list[Row]:
     def cost_for(count: int) -> Callable[[int], tuple[Cost, Cost]]:
         return lambda last: (budget_game.cost(count, last), rows_cost(bisect_right(budgets, last), count * last))
 
-    resources = call.resources
-    cost = total([cost_for(one.count(0)) for one in call.sets])
-    resources.require(f"The table of {call.name}", cost, budgets[-1], option="--budget")
-    rows = []
+    return [cost_for(one.count(0)) for one in call.sets]
+
+
+def _budget_rows(call: Call, budgets: list[int]) -> Iterator[Row]:
+    def solve(one: ExpertSet, missing: Sequence[int]) -> Cells:
+        return zip(missing, zip(budget_game.losses(one.count(0), missing, one.name, call.resources)), strict=True)
+
     for one in call.sets:
         count = one.count(0)
-        for budget, loss in zip(budgets, budget_game.losses(count, budgets, one.name, resources), strict=True):
+        for budget, (loss,) in recalled(call.resources.checkpoint, "budget", one, budgets, partial(solve, one)):
             with ctx.workprec(PRECISION):
                 bound = Enclosure.of(budget + bounds.theorem_5(count, arb(budget)))
-            rows.append(Row(experts=one.name, count=count, budget=budget, loss=Exact.of(loss), bound=bound))
-    return rows
+            yield Row(experts=one.name, count=count, budget=budget, loss=Exact.of(loss), bound=bound)

@@ -1,22 +1,24 @@
 """The values of any expert set at many horizons, and the refusal of a table of them that is too large."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 
-from flint import ctx
+from flint import ctx, fmpq
 
 from minimax.experts.adversary import Adversary
 from minimax.experts.base import Experts, ExpertSet
-from minimax.numbers import PRECISION, Enclosure, Exact, to_arb
+from minimax.numbers import PRECISION, Enclosure, Exact, to_arb, to_fmpq
 from minimax.resources import Cost, Resources
+from minimax.solver.cells import one_by_one, recalled
 from minimax.solver.choosing import Solver
 from minimax.solver.horizons import Horizons
 from minimax.solver.likelihood import Likelihoods
 from minimax.solver.ranks.values import Game
 
-Values = Mapping[int, tuple[Exact | Enclosure, Exact | None]]  # by horizon: the value, and the formula if there is one
+Value = tuple[Exact | Enclosure, Exact | None]  # and the formula, if there is one
+Values = Mapping[int, Value]
 
 
 class Valuer:
@@ -35,10 +37,14 @@ class Valuer:
         work = self._game.cost(horizons[-1]) if isinstance(self._game, Game) else self._game.cost(horizons)
         return work, rows_cost(len(horizons), 0 if self._encloses else horizons[-1])
 
-    def solve(self, horizons: Sequence[int]) -> Values:
+    def each(self, horizons: Sequence[int]) -> Iterator[tuple[int, Value]]:
+        """As they become known."""
         if isinstance(self._game, Game):
-            return {rounds: (value, None) for rounds, value in self._game.values(horizons).items()}
-        return {rounds: (Exact.of(pair[0]), Exact.of(pair[1])) for rounds, pair in self._game.solve(horizons).items()}
+            return ((rounds, (value, None)) for rounds, value in self._game.each(horizons))
+        return ((rounds, (Exact.of(pair[0]), Exact.of(pair[1]))) for rounds, pair in self._game.each(horizons))
+
+    def solve(self, horizons: Sequence[int]) -> Values:
+        return dict(self.each(horizons))
 
 
 def up_to(horizons: Sequence[int], last: int) -> list[int]:
@@ -57,7 +63,7 @@ def total(costs: Sequence[Callable[[int], tuple[Cost, Cost]]]) -> Callable[[int]
 
     def together(last: int) -> Cost:
         works, rows = zip(*(cost(last) for cost in costs), strict=True)
-        return reduce(Cost.plus, rows, Cost(sum(work.seconds for work in works), max(work.memory for work in works)))
+        return reduce(Cost.plus, rows, Cost.in_turn(works))
 
     return together
 
@@ -66,6 +72,18 @@ def normalizer(experts: ExpertSet, rounds: int, resources: Resources) -> Exact:
     """Under log loss, e to the value."""
     assert isinstance(experts, Experts)
     return Exact.of(Likelihoods(experts, rounds, resources).normalizer())
+
+
+def normalizers(experts: ExpertSet, horizons: Sequence[int], resources: Resources) -> Iterator[tuple[int, Exact]]:
+    """As they become known."""
+
+    def work(rounds: int) -> tuple[fmpq]:
+        return (to_fmpq(normalizer(experts, rounds, resources)),)
+
+    far = resources.cluster is not None and len(horizons) > 1
+    solve = partial(one_by_one, work, label=f"Tabulating {experts.name}", resources=resources, far=far)
+    cells = recalled(resources.checkpoint, "normalizer", experts, horizons, solve)
+    return ((rounds, Exact.of(total)) for rounds, (total,) in cells)
 
 
 def nats(normalizer: Exact) -> Enclosure:

@@ -57,7 +57,9 @@ class Dense:
             positions * pace / resources.speedup**0.8 + rounds * 2e-4 + self._rows(rounds) * moves * self._count * 1e-8
         )
         return Cost(
-            seconds, positions * self._count / 8 + 16 * layer + self._rows(rounds) * (2.5 * moves + 40 * self._count)
+            seconds,
+            positions * self._count / 8 + 16 * layer + self._rows(rounds) * (2.5 * moves + 40 * self._count),
+            positions,
         )
 
     def _successors(self, rows: Array) -> tuple[Array, Array]:

@@ -27,6 +27,7 @@ from minimax.learners.users import Function, searching
 from minimax.learners.weighted import Weighted
 from minimax.numbers import Exact, Ratio, bounds_of, ratio, to_number
 from minimax.resources import Cost, Meter, Resources, largest
+from minimax.resources.costs import Foreseen
 from minimax.solver.forecast import Size, Watch, tree
 
 BEAM_SECONDS = 0.5  # for a beam whose width is left to us
@@ -127,6 +128,7 @@ class Search:
                 width = max(
                     largest(lambda width: self.resources.within(BEAM_SECONDS).fits(cost(width)), WIDEST_BEAM + 1), 1
                 )
+            self.resources.foresee(cost(width))
             if not self.resources.fits(cost(width)):
                 most = largest(lambda width: self.resources.fits(cost(width)), width)
                 raise self.resources.refusal(
@@ -182,6 +184,10 @@ class Search:
         watch = Watch(self._what, rounds, cost, limits, moves=2 * rows, hint=hint)
         try:
             return walk.exhaustive(watch.see, counts_ties=self.goal.counts_ties and self.learner.exact)
+        except Foreseen as foreseen:
+            if may_descend and not limits.fits(foreseen.cost):
+                raise Foreseen(unmerged._replace(positions=tree(rounds).total)) from None
+            raise
         except TooLarge:
             if not may_descend or allowed.overdue:
                 raise

@@ -65,7 +65,7 @@ class Guessing(Search):
             )
 
         for t in reversed(range(self.rounds)):
-            allowed.require(self._what, cost, self.rounds)
+            allowed.require(self._what, cost, self.rounds, main=False)
             steps = {_lost(row, y) for row in self._rows(t) for y in (0, 1)}
             reachable.append(
                 {tuple(a + b for a, b in zip(rest, step, strict=True)) for rest in reachable[-1] for step in steps}

@@ -75,4 +75,4 @@ class Scorer(ABC):
 
     def cost(self, size: Size, rows: int, calls: float) -> Cost:
         memory = size.peak * (1 + 2 * rows) * self.each.memory + size.total * (2 * rows).bit_length() / 5
-        return Cost(size.total * rows * self.each.seconds, memory).plus(self.each_call.times(calls))
+        return Cost(size.total * rows * self.each.seconds, memory, size.total).plus(self.each_call.times(calls))

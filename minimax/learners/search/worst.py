@@ -76,6 +76,7 @@ def worst_case(search: Search, *, beam: int | None = None, patience: float | Non
         lambda rounds: replay_cost(count, rounds).times(goal.top),
         search.rounds,
         hint=hint,
+        main=False,
     )
     if goal.log:
         return _under_log_loss(search, beam)

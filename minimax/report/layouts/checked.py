@@ -3,7 +3,8 @@
 from minimax.errors import counted, listing
 from minimax.report.document import Document
 from minimax.report.layouts.parts import fact, reading, sequence
-from minimax.verbs.checking import UNDECIDED, Checked
+from minimax.verbs.checking import Checked
+from minimax.verbs.judges import UNDECIDED
 
 
 def layout(result: Checked) -> Document:
@@ -27,6 +28,8 @@ def layout(result: Checked) -> Document:
     elif tightest := result.tightest:
         where = f"{tightest.experts}, {counted(tightest.rounds, 'round')}"
         facts += [fact("slack", "smallest slack", result.slack), fact("tightest", "at", where)]
+    elif result.interrupted:
+        notes.append("No game in that scope gave a counterexample.")
     elif result.verdict == UNDECIDED:
         games = listing(f"{row.experts} at {row.rounds}" for row in result.rows if row.verdict == UNDECIDED)
         why = (

@@ -10,7 +10,7 @@ is written over the old one, a little to the side of it, and the next layer slid
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from flint import fmpq
 
 from minimax.experts.machine import Array
 from minimax.resources import Cost, Meter, Resources
+from minimax.resources.checkpoints import Saved
 from minimax.solver.ranks import numbering
 from minimax.solver.ranks.numbering import SPARE
 
@@ -27,6 +28,7 @@ UNIT_SECONDS = 2e-3
 LEAST_UNIT_SECONDS = 1e-4
 SAMPLES = 256  # layers from which the cost of a long sweep is estimated
 VAST = 2**200
+MEETING_SECONDS, LINK, WORKER_BYTES = 2e-3, 5e8, 2e8  # on a cluster: for each layer; bytes a second; a worker at rest
 
 
 class Phase(NamedTuple):
@@ -39,7 +41,11 @@ class Phase(NamedTuple):
 
     @property
     def stride(self) -> int:
-        return -(-(self.size + self.slide + SPARE) // 512) * 512 + 72  # limbs fall in different sets of the cache
+        return stride_for(self.size + self.slide)
+
+
+def stride_for(entries: int) -> int:
+    return -(-(entries + SPARE) // 512) * 512 + 72  # limbs fall in different sets of the cache
 
 
 @dataclass(frozen=True)
@@ -71,11 +77,22 @@ class Ranks:
         """The rounds left at the largest layer."""
         return min((self.rounds + self.lead) // 2, self.rounds)
 
+    def reach(self, gap: int) -> int:
+        """The furthest that the successors' ranks lie from a rank in that slab, or in one below it."""
+        return numbering.count(self.count - 2, gap + 1) + gap + SPARE
+
+    def terms(self) -> Array:
+        return numbering.terms(self.count - 1, self.widest(self.peak) + 1)
+
+    def identity(self) -> str:
+        """Everything that a layer's numbers depend on."""
+        menu = [sorted(side) for side in self.menu]
+        return f"ranks {self.count} {self.rounds} {self.lead} {menu} {self.cap} {self.bits} {self.point}"
+
     def phase(self, rounds: range) -> Phase:
         widest, limbs = self.widest(min(max(self.peak, rounds[0] - 1), rounds[-1])), self.limbs(rounds[0])
         size = numbering.count(self.count - 1, widest)
-        reach = numbering.count(self.count - 2, widest + 1) + widest + SPARE  # from a rank to its successors'
-        return Phase(rounds, limbs, size, min(size + SPARE, reach + WAVE // 8 // limbs))
+        return Phase(rounds, limbs, size, min(size + SPARE, self.reach(widest) + WAVE // 8 // limbs))
 
     def phases(self) -> Iterator[Phase]:
         first = 1
@@ -95,19 +112,43 @@ class Ranks:
     def room(self) -> int:
         return numbering.most_moves(self.count - 1, self.widest(self.peak) + 1) + SPARE
 
-    def cost(self, resources: Resources) -> Cost:
+    def _samples(self, done: int) -> range:
+        return range(self.rounds, done, -((self.rounds - done) // SAMPLES + 1))
+
+    def seconds_after(self, done: int) -> float:
+        return sum(map(self.seconds, samples := self._samples(done))) * -samples.step
+
+    def meter(self, name: str, resources: Resources, done: int) -> Meter:
+        meter = Meter(resources, f"Solving {name}", total := self.seconds_after(0))
+        meter.advance(max(total - self.seconds_after(done), 0) if done else 0)
+        return meter
+
+    def cost(self, resources: Resources, *, spread: bool = False) -> Cost:
+        """With `spread`, on the cluster if there is one."""
         if (
             self.count * self.widest(self.peak) > 10**5
             or numbering.all_moves(self.count, self.widest(self.peak)) > VAST
         ):
             return Cost(math.inf, math.inf)
-        samples = range(self.rounds, 0, -(self.rounds // SAMPLES + 1))
-        seconds = sum(map(self.seconds, samples)) * -samples.step / resources.speedup + 4e-5 * self.rounds
+        samples = self._samples(0)
+        positions = float(sum(map(self.size, samples)) * -samples.step)
+        seconds = self.seconds_after(0) / resources.hands + 4e-5 * self.rounds
         phases = [
             self.phase(range(max(left - numbering.LIMB // 2, 1), left + 1)) for left in (*samples, self.peak or 1)
         ]
         layer = max(8 * phase.stride * self.limbs(phase.rounds[-1]) for phase in phases)
-        return Cost(seconds, layer + 16 * self.count * self.room * resources.threads)
+        lists = 16 * self.count * self.room
+        if not spread or not (cluster := resources.cluster):
+            return Cost(seconds * resources.hands / resources.speedup, layer + lists * resources.threads, positions)
+        border = 8 * self.limbs(self.peak) * self.reach(self.widest(self.peak))
+        each = min(5 * border + 2 * WAVE, 3 * layer) + WORKER_BYTES
+        seconds += self.rounds * (MEETING_SECONDS + border / 2 / LINK) * (len(cluster.workers) > 1)
+        return Cost(seconds, 0, positions, 1.2 * layer + each * len(cluster.workers) + lists * cluster.threads)
+
+
+def rank_of(losses: Sequence[int], widest: int) -> int:
+    least, *others = sorted(losses)
+    return numbering.rank([min(loss - least, widest) for loss in others])
 
 
 class Layer(NamedTuple):
@@ -118,55 +159,72 @@ class Layer(NamedTuple):
 
     def at(self, losses: Sequence[int]) -> fmpq:
         """W: the learner's coming loss less the best expert's final loss."""
-        least, *others = sorted(losses)
-        rank = numbering.rank([min(loss - least, self.widest) for loss in others])
-        return numbering.number(self.limbs[:, rank], self.point) - least
+        return numbering.number(self.limbs[:, rank_of(losses, self.widest)], self.point) - min(losses)
 
     def kept(self) -> "Layer":
         return self._replace(limbs=self.limbs.copy())
 
 
-def layers(game: Ranks, name: str, resources: Resources) -> Iterator[Layer]:
-    """From 0 rounds left to all of them. Each layer lasts only until the next is asked for."""
-    from minimax.solver.ranks.kernels import sweep
+class Stepper:
+    """Makes a range of a layer from the layer before, on all threads."""
 
-    phases = list(game.phases())
+    def __init__(self, game: Ranks, resources: Resources) -> None:
+        from minimax.solver.ranks.kernels import sweep
+
+        sides = [[(rank in side) != (1 in side) for rank in range(2, game.count + 1)] for side in game.menu]
+        menu = np.array(sides, np.int64).reshape(len(game.menu), game.count - 1)
+        self._game, self._resources, self._sweep = game, resources, sweep
+        self._fixed = 1 << game.point, game.terms(), game.room, menu
+        self._paced, self._pace = (-1, 0), 0.0
+
+    def step(self, data: Array, source: int, target: int, stride: int, left: int, ranks: range) -> float:
+        """Returns the seconds that it was expected to take on one thread."""
+        game, resources = self._game, self._resources
+        if (shape := (game.widest(left), limbs := game.limbs(left))) != self._paced:
+            self._paced, self._pace = shape, game.seconds(left) / game.size(left)
+        far = left if game.cap is None else min(left, game.cap)
+        work = partial(self._sweep, data, source, target, stride, limbs, *self._fixed, game.widest(left - 1), far)
+        unit = min(UNIT_SECONDS, max(len(ranks) * self._pace / 4 / resources.threads, LEAST_UNIT_SECONDS))
+        units = resources.ranges(len(ranks), unit / self._pace)
+        resources.map(lambda part: work(ranks.start + part[0], ranks.start + part[1]), units)
+        return len(ranks) * self._pace
+
+
+def layers(game: Ranks, name: str, resources: Resources, saved: Saved | None = None) -> Iterator[Layer]:
+    """From 0 rounds left, or after a saved layer, to all of them. Each lasts only until the next is asked for."""
+    done = saved.note["left"] if saved else 0
+    phases = [phase for phase in game.phases() if phase.rounds[-1] > done]
     data = np.zeros(max((phase.limbs * phase.stride for phase in phases), default=1), np.int64)
-    terms = numbering.terms(game.count - 1, game.widest(game.peak) + 1)
-    menu = np.array(
-        [[(rank in side) != (1 in side) for rank in range(2, game.count + 1)] for side in game.menu], np.int64
-    )
-    menu = menu.reshape(len(game.menu), game.count - 1)
-    samples = range(game.rounds, 0, -(game.rounds // SAMPLES + 1))
-    meter = Meter(resources, f"Solving {name}", sum(map(game.seconds, samples)) * -samples.step)
-    layer, source, stride, room = Layer(0, 0, data[None, :1], game.point), 0, 1, game.room
-    yield layer
+    stepper, meter = Stepper(game, resources), game.meter(name, resources, done)
+    source, stride = 0, phases[0].stride if phases else 1
+
+    def layer(left: int) -> Layer:
+        limbs = data[: game.limbs(left) * stride].reshape(-1, stride)
+        return Layer(left, game.widest(left), limbs[:, source : source + game.size(left)], game.point)
+
+    latest = layer(done)
+    if saved:
+        for limb, numbers in enumerate(latest.limbs):
+            saved.fill(f"limb {limb}", numbers)
+    else:
+        yield latest
     for phase in phases:
-        _repack(data, layer.limbs.shape, source, stride, phase)
-        source, stride, known = 0, phase.stride, (-1, 0.0)
-        for left in phase.rounds:
-            target, size = phase.slide - source, game.size(left)
-            if game.widest(left) != known[0]:
-                known = game.widest(left), game.seconds(left) / size
-            far = left if game.cap is None else min(left, game.cap)
-            fixed = data, source, target, stride, phase.limbs, 1 << game.point, terms, room, menu, layer.widest, far
-            waves = _waves(size, phase, ascending=target < source)
-            for low, high in waves:
-                unit = min(UNIT_SECONDS, max((high - low) * known[1] / 4 / resources.threads, LEAST_UNIT_SECONDS))
-                units = [(low + a, low + b) for a, b in resources.ranges(high - low, unit / known[1])]
-                resources.map(lambda ranks, fixed=fixed: sweep(*fixed, *ranks), units)  # type: ignore[misc]
-                meter.advance((high - low) * known[1])
-            view = data[: phase.limbs * stride].reshape(phase.limbs, stride)[:, target : target + size]
-            layer, source = Layer(left, game.widest(left), view, game.point), target
-            yield layer
+        _repack(data, latest.limbs.shape, source, stride, phase)
+        source, stride = 0, phase.stride
+        length = phase.size if phase.slide >= phase.size + SPARE else WAVE // 8 // phase.limbs
+        for left in range(max(phase.rounds.start, done + 1), phase.rounds.stop):
+            target = phase.slide - source
+            for wave in waves(range(game.size(left)), length, ascending=target < source):
+                meter.advance(stepper.step(data, source, target, stride, left, wave))
+            source = target
+            yield (latest := layer(left))
     meter.finish()
 
 
-def _waves(size: int, phase: Phase, *, ascending: bool) -> list[tuple[int, int]]:
-    """Ranges of ranks, in an order in which none overwrites what it or a later one reads."""
-    length = size if phase.slide >= phase.size + SPARE else WAVE // 8 // phase.limbs
-    waves = [(low, min(low + length, size)) for low in range(0, size, length)]
-    return waves if ascending else waves[::-1]
+def waves(ranks: range, length: int, *, ascending: bool) -> list[range]:
+    """In an order in which none overwrites what it or a later one reads."""
+    parts = [ranks[first : first + length] for first in range(0, len(ranks), length)]
+    return parts if ascending else parts[::-1]
 
 
 def _repack(data: Array, shape: tuple[int, ...], source: int, stride: int, phase: Phase) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple, Protocol, TypeAlias
@@ -14,7 +14,7 @@ from minimax.experts.adversary import Adversary
 from minimax.numbers import Enclosure, Exact, Ratio, to_fmpq
 from minimax.resources import Cost, Meter, Resources
 from minimax.solver import closed
-from minimax.solver.ranks import sweep, tolerance
+from minimax.solver.ranks import reading, sweep, tolerance
 
 Side: TypeAlias = tuple[int, ...]
 Values: TypeAlias = dict[int, Exact | Enclosure]
@@ -85,10 +85,12 @@ class Game:
         if len(self.gaps) <= 2:
             steps = min(self.gaps[-1], rounds) % max(rounds, 1)
             return Cost(rounds * (5e-7 + steps * 5e-10), 4 * rounds)
-        return Cost(0, 0) if self._crowded(rounds) else self.sweep_cost(rounds)
+        return Cost(0, 0) if self._crowded(rounds) else self.sweep_cost(rounds, spread=True)
 
-    def sweep_cost(self, rounds: int) -> Cost:
-        return self._ranks(rounds)[0].cost(self._resources) if rounds and len(self.gaps) > 2 else Cost(0, 0)
+    def sweep_cost(self, rounds: int, *, spread: bool = False) -> Cost:
+        return (
+            self._ranks(rounds)[0].cost(self._resources, spread=spread) if rounds and len(self.gaps) > 2 else Cost(0, 0)
+        )
 
     def layers(self, wanted: Collection[int], rounds: int) -> Iterator[Layer]:
         """Those with a wanted number of rounds left, the fewest first."""
@@ -115,24 +117,32 @@ class Game:
         helps = self._margin is None and len(self.gaps) > 2 and not self._adversary.menu
         return "Or accept an enclosure, with --tolerance 1e-9, which reaches further." if helps else ""
 
-    def values(self, horizons: Collection[int], visit: Callable[[Layer], None] | None = None) -> Values:
-        """All from one sweep. `visit` sees the layer that follows the longest game's first round."""
-        rounds, wanted = max(horizons), set(horizons)
-        error, found = self._error(rounds), {}
-        meter = Meter(self._resources, f"Tabulating {self._adversary.name}", len(wanted))
-        visited = {rounds - 1} if visit else set()
-        for layer in map(_Crowd, wanted) if self._crowded(rounds) else self.layers(wanted | visited, rounds):
-            if visit and layer.left in visited:
-                visit(layer)
-            if layer.left in wanted:
-                found[layer.left] = self._number(layer.at(self.gaps), error)
-                if len(self.gaps) <= 2:  # a sweep has its own meter
-                    meter.advance()
-        return found
+    def _worths(self, asked: Mapping[int, Sequence[Sequence[int]]], rounds: int) -> Iterator[tuple[int, list[fmpq]]]:
+        """W at some losses in each of some layers, from one sweep."""
+        name = self._adversary.name
+        if len(self.gaps) <= 2 or self._crowded(rounds):
+            meter = Meter(self._resources, f"Tabulating {name}", len(asked))
+            for layer in map(_Crowd, asked) if self._crowded(rounds) else self.layers(asked, rounds):
+                yield layer.left, list(map(layer.at, asked[layer.left]))
+                meter.advance()
+            return
+        game = self._ranks(rounds)[0]
+        ranks = {left: [sweep.rank_of(one, game.widest(left)) for one in losses] for left, losses in asked.items()}
+        for left, numbers in reading.read(game, ranks, name, self._resources):
+            yield left, [number - min(one) for number, one in zip(numbers, asked[left], strict=True)]
+
+    def each(self, horizons: Collection[int]) -> Iterator[tuple[int, Exact | Enclosure]]:
+        """The values, as they become known."""
+        error = self._error(rounds := max(horizons))
+        for left, (worth,) in self._worths(dict.fromkeys(horizons, (self.gaps,)), rounds):
+            yield left, self._number(worth, error)
+
+    def values(self, horizons: Collection[int]) -> Values:
+        return dict(self.each(horizons))
 
     def opening_cost(self, rounds: int) -> Cost:
         splits = len(self._adversary.menu) or math.prod(size + 1 for size in Counter(self.gaps).values()) // 2
-        return self.cost(rounds).plus(Cost(1.5e-6, 40).times(len(self.gaps) * min(splits, 2**200)))
+        return self.cost(rounds).plus(Cost(2.5e-6, 90).times(len(self.gaps) * min(splits, 2**200)))
 
     def opening(self, horizons: Sequence[int]) -> tuple[Values, tuple[Side, ...] | None]:
         """The values, and every optimal first split of the longest game, unless its value is only enclosed."""
@@ -141,14 +151,13 @@ class Game:
         if self._crowded(rounds):
             sizes = range(2 ** (rounds - 1), len(self.gaps) // 2 + 1)
             return self.values(horizons), tuple(tuple(range(1, size + 1)) for size in sizes)
-        worths: dict[Side, fmpq] = {}
-
-        def weigh(later: Layer) -> None:
-            for side in splits(self.gaps, self._adversary.menu):
-                worths[side] = sum(map(later.at, charged(self.gaps, side)), fmpq(0))
-
-        values, best = self.values(horizons, weigh), max(worths.values())
-        return values, tuple(side for side, worth in worths.items() if worth == best)
+        sides = splits(self.gaps, self._adversary.menu)
+        asked = {left: [self.gaps] for left in horizons}
+        asked[rounds - 1] = [self.gaps, *(losses for side in sides for losses in charged(self.gaps, side))]
+        found = dict(self._worths(asked, rounds))
+        worths = list(map(fmpq.__add__, found[rounds - 1][1::2], found[rounds - 1][2::2]))
+        best, values = max(worths), {left: self._number(found[left][0], Fraction(0)) for left in horizons}
+        return values, tuple(side for side, worth in zip(sides, worths, strict=True) if worth == best)
 
     def ahead(self, rounds: int, memory: float) -> dict[int, Layer]:
         """The layers for as many of the coming rounds as fit in `memory` bytes, and at least for one."""

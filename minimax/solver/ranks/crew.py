@@ -1,0 +1,73 @@
+"""The client's side of a sweep on a cluster."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+from flint import fmpq
+
+from minimax.experts.machine import Array
+from minimax.resources.checkpoints import CHUNK, Saved
+from minimax.resources.cluster import Cluster
+from minimax.solver.ranks import numbering, pieces, sweep
+from minimax.solver.ranks.pieces import common
+
+Asked: TypeAlias = Mapping[int, Sequence[int]]  # ranks, by the rounds left
+
+
+class Crew:
+    """A piece on each worker."""
+
+    def __init__(self, game: sweep.Ranks, cluster: Cluster, left: int) -> None:
+        cluster.muster()
+        self._game, self._cluster, self._left, self.threads = game, cluster, left, cluster.threads
+        self._division = division = pieces.Division(game, len(cluster.workers))
+        make = partial(
+            cluster.client.submit, pieces.Piece, game, division.count, division.least, actor=True, pure=False
+        )
+        self._made = [
+            make(place, worker.threads, left, workers=[worker.address]) for place, worker in enumerate(cluster.workers)
+        ]
+        self._pieces = self._results(self._made)
+
+    def _results(self, calls: Iterable[Any]) -> list[Any]:
+        with self._cluster.client.as_current():  # an actor finds its client that way
+            try:
+                futures = list(calls)
+            except RuntimeError:  # Dask knows already that the actor is gone
+                self._cluster.explain(pinned=True)
+                raise
+            return [self._cluster.result(future, pinned=True) for future in futures]
+
+    def advance(self, last: int, asked: Asked) -> dict[int, list[fmpq]]:
+        lefts, self._left = range(self._left + 1, last + 1), last
+        asked = {left: asked[left] for left in lefts if left in asked}
+        answers = self._results(piece.advance(lefts, asked, self._pieces) for piece in self._pieces)
+        limbs = {place: np.array(number) for answer in answers for place, number in answer.items()}
+        return {
+            left: [numbering.number(limbs[left, rank], self._game.point) for rank in ranks]
+            for left, ranks in asked.items()
+        }
+
+    def load(self, saved: Saved) -> None:
+        held = [self._division.held(self._left, place) for place in range(len(self._pieces))]
+        for limb in range(self._game.limbs(self._left)):
+            for first, chunk in saved.chunks(f"limb {limb}"):
+                self._results(
+                    piece.load(limb, part, chunk[part.start - first : part.stop - first])
+                    for piece, ranks in zip(self._pieces, held, strict=True)
+                    if (part := common(ranks, range(first, first + len(chunk))))
+                )
+
+    def limb(self, limb: int) -> Iterator[Array]:
+        for piece, own in zip(self._pieces, self._division.shares(self._left).owned, strict=True):
+            for first in range(0, len(own), CHUNK):
+                yield from self._results(piece.fetch(limb, part) for part in [own[first : first + CHUNK]])
+
+    def close(self) -> None:
+        for piece in self._pieces:
+            with suppress(RuntimeError), self._cluster.client.as_current():
+                piece.close()
+        self._made, self._pieces = [], []

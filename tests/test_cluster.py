@@ -1,0 +1,146 @@
+"""A real scheduler and four worker processes, on loopback."""
+
+import logging
+import os
+import signal
+import socket
+
+import numpy as np
+import pytest
+import reference
+from distributed import Client, LocalCluster
+from helpers import stopped_after
+
+import minimax
+from minimax import BadInput, TooLarge
+from minimax.resources import checkpoints, limits
+from minimax.resources import cluster as clusters
+from minimax.solver.ranks import pieces, reading, sweep
+from minimax.solver.ranks.crew import Crew
+
+REAL = np.random.default_rng(0).random((26, 8))
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+
+
+@pytest.fixture(scope="module")
+def workers():
+    options = {"threads_per_worker": 1, "memory_limit": "2GB", "silence_logs": logging.CRITICAL, **LOOPBACK}
+    with LocalCluster(n_workers=4, **options) as cluster, Client(cluster, set_as_default=False) as client:
+        yield client
+
+
+@pytest.fixture
+def client(workers, monkeypatch):
+    """Small games are cut up too."""
+    monkeypatch.setattr(pieces, "LEAST", 40)
+    monkeypatch.setattr(reading, "RUN_SECONDS", 1e-4)
+    monkeypatch.setattr(limits, "BATCH_SECONDS", 0.002)
+    workers.wait_for_workers(4)
+    return workers
+
+
+JOBS = {
+    "ranks": lambda **options: minimax.table("any:3..5", "any:5,split=comb", rounds="0..66", **options),
+    "many experts": lambda **options: minimax.solve("any:9", 14, **options),
+    "head starts": lambda **options: minimax.solve("any:4", 40, losses=[0, 3, 3, 25], **options),
+    "tolerance": lambda **options: minimax.solve("any:3", 200, tolerance=1e-6, **options),
+    "cube": lambda **options: minimax.solve("random:64", 30, **options),
+    "halves": lambda **options: minimax.solve(REAL, **options),
+    "samples": lambda **options: minimax.solve("random:40", 99, samples=10**6, **options),
+    "reacting": lambda **options: minimax.solve("markov:1", 20, samples=10**5, **options),
+    "cells": lambda **options: minimax.table(
+        REAL, "shifting:1", "random:5", reference.markov(1), rounds="5..8", **options
+    ),
+    "log": lambda **options: minimax.table("markov:1", rounds="1..9", loss="log", **options),
+    "check": lambda **options: minimax.check("0.5305*sqrt(l)", "any:3", rounds="2..39", **options),
+}
+
+
+@pytest.mark.parametrize("name", JOBS)
+def test_results_are_identical(name, client):
+    def tasks():
+        return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+    before = tasks()
+    assert JOBS[name](cluster=client) == JOBS[name]()
+    assert tasks() > before
+
+
+def killing(client, report):
+    reports = iter(range(10**6))
+
+    def progress(label, share):
+        if next(reports) == report:
+            os.kill(min(client.run(os.getpid).values()), signal.SIGKILL)
+
+    return progress
+
+
+@pytest.mark.parametrize(("job", "kept"), [(("any:5", 70), False), (("any:5", 70), True), (("random:64", 33), False)])
+def test_a_killed_worker_loses_nothing(job, kept, client, tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoints, "LEAST_INTERVAL", 0)
+    monkeypatch.setattr(checkpoints, "RARITY", 0)
+    before = set(client.nthreads())
+    found = minimax.solve(*job, cluster=client, checkpoint=tmp_path if kept else None, progress=killing(client, 5))
+    assert found == minimax.solve(*job)
+    assert before - set(client.nthreads())
+
+
+@pytest.mark.parametrize("first_on_cluster", [False, True])
+def test_a_checkpoint_moves_between_here_and_there(first_on_cluster, client, tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoints, "LEAST_INTERVAL", 0)
+    monkeypatch.setattr(checkpoints, "RARITY", 0)
+    first, second = (client, None) if first_on_cluster else (None, client)
+    with pytest.raises(KeyboardInterrupt):
+        minimax.solve("any:4", 80, cluster=first, checkpoint=tmp_path, progress=stopped_after(3 if first else 70))
+    assert len(os.listdir(tmp_path)) == 2
+    assert minimax.solve("any:4", 80, cluster=second, checkpoint=tmp_path) == minimax.solve("any:4", 80)
+
+
+def test_each_of_four_workers_holds_about_a_quarter(client):
+    game = sweep.Ranks(4, 300)
+
+    def held(dask_worker):
+        return [len(piece.held()) for piece in dask_worker.state.actors.values() if piece.left == game.peak]
+
+    crew = Crew(game, clusters.Cluster(client), 0)
+    crew.advance(game.peak, {})
+    shares = [size / game.size(game.peak) for sizes in client.run(held).values() for size in sizes]
+    crew.close()
+    assert len(shares) == 4
+    assert all(0.24 < share < 0.3 for share in shares)
+
+
+@pytest.mark.parametrize("count", [1, 2, 7, 64])
+@pytest.mark.parametrize("game", [sweep.Ranks(3, 90, 30), sweep.Ranks(6, 40), sweep.Ranks(4, 99, cap=9)], ids=str)
+def test_the_ranges_cover_each_layer_and_fit_their_buffers(game, count):
+    division = pieces.Division(game, count, 20)
+    for left in range(game.rounds + 1):
+        owned = division.shares(left).owned
+        assert [own.start for own in owned] + [game.size(left)] == [0] + [own.stop for own in owned]
+        assert max(len(division.held(left, place)) for place in range(count)) + 2 * division.slide <= division.capacity
+
+
+def test_the_limit_is_the_clusters_memory(client):
+    assert minimax.solve("any:5", 200, cluster=client, max_memory="20MB", dry_run=True).fits
+    assert not minimax.solve("any:5", 200, max_memory="20MB", dry_run=True).fits
+    with pytest.raises(TooLarge, match="on the cluster"):
+        minimax.solve("any:6", 350, cluster=client, max_time="inf")
+
+
+def test_an_address_serves(client, command):
+    line = "solve", "any:4", "-l", "20"
+    assert command(*line, "--cluster", client.scheduler.address).out == command(*line).out != ""
+
+
+def test_local(command):
+    line = "solve", "any:4", "-l", "20"
+    assert command(*line, "--cluster", "local", "--threads", "1").out == command(*line).out != ""
+
+
+def test_an_unreachable_scheduler(monkeypatch):
+    monkeypatch.setattr(clusters, "CONNECT_SECONDS", 0.5)
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        with pytest.raises(BadInput, match="Cannot reach a Dask scheduler"):
+            minimax.solve("any:3", 5, cluster=f"tcp://127.0.0.1:{unheard.getsockname()[1]}")
