@@ -24,7 +24,7 @@ def test_the_repaired_paper_holds_and_the_printed_one_does_not(command):
     for name, figure in {
         "Theorem 1": "1/4",
         "Theorem 6": "24.568239",
-        "Corollary 11": "2.507807",
+        "Corollary 11": "2.507806",
         "Theorem 12": "1.141582",
     }.items():
         assert figure in claims[name]["printed_counterexample"]

@@ -34,6 +34,8 @@ MOST_GAPS = 64
 
 @singledispatch
 def draw(result: Record) -> Figure:
+    if isinstance(result, Record):
+        raise BadInput("A dry run has no picture.")
     raise TypeError(f"{type(result).__name__} is not a result of minimax.")
 
 
@@ -89,7 +91,7 @@ def by_rounds(panel: Axes, rounds: Sequence[int], name: str = "regret") -> None:
         panel.minorticks_off()
         panel.xaxis.set_major_formatter(ScalarFormatter())
         panel.yaxis.set_major_formatter("{x:g}")
-    panel.legend(frameon=False, loc="upper left", fontsize="small")
+    panel.legend(frameon=False, fontsize="small")
 
 
 def _value_and_formula(panel: Axes, rows: Sequence[Any], *, forced: bool) -> None:

@@ -46,4 +46,9 @@ def plot(result: Any) -> "Figure":
     """The result as a matplotlib figure."""
     from minimax.report import graphs, plots
 
-    return graphs.picture(result) if hasattr(result, "graph") else plots.draw(result)
+    if hasattr(result, "graph"):
+        return graphs.picture(result)
+    figure = plots.draw(result)
+    if result.arguments.get("loss") == "log":
+        figure.suptitle(f"{figure.get_suptitle()}: log loss, in nats")
+    return figure

@@ -11,7 +11,6 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -89,16 +88,15 @@ class Ranks:
         menu = [sorted(side) for side in self.menu]
         return f"ranks {self.count} {self.rounds} {self.lead} {menu} {self.cap} {self.bits} {self.point}"
 
-    def phase(self, rounds: range) -> Phase:
-        widest, limbs = self.widest(min(max(self.peak, rounds[0] - 1), rounds[-1])), self.limbs(rounds[0])
+    def phase(self, limbs: int) -> Phase:
+        last = self.rounds if limbs == self.limbs(self.rounds) else self.point + numbering.LIMB * (limbs - 1)
+        rounds = range(1 if limbs == 1 else self.point + numbering.LIMB * (limbs - 2) + 1, last + 1)
+        widest = self.widest(min(max(self.peak, rounds[0] - 1), last))
         size = numbering.count(self.count - 1, widest)
         return Phase(rounds, limbs, size, min(size + SPARE, self.reach(widest) + WAVE // 8 // limbs))
 
     def phases(self) -> Iterator[Phase]:
-        first = 1
-        for _, same in groupby(range(1, self.rounds + 1), self.limbs):
-            yield (phase := self.phase(range(first, first + sum(1 for _ in same))))
-            first = phase.rounds.stop
+        return map(self.phase, range(1, self.limbs(self.rounds) + 1) if self.rounds else ())
 
     def seconds(self, left: int) -> float:
         """For one layer on one thread. The constants are measured; docs/performance.md says on what."""
@@ -133,10 +131,8 @@ class Ranks:
         samples = self._samples(0)
         positions = float(sum(map(self.size, samples)) * -samples.step)
         seconds = self.seconds_after(0) / resources.hands + 4e-5 * self.rounds
-        phases = [
-            self.phase(range(max(left - numbering.LIMB // 2, 1), left + 1)) for left in (*samples, self.peak or 1)
-        ]
-        layer = max(8 * phase.stride * self.limbs(phase.rounds[-1]) for phase in phases)
+        phases = map(self.phase, set(map(self.limbs, (*samples, self.peak))))
+        layer = max(8 * phase.stride * phase.limbs for phase in phases)
         lists = 16 * self.count * self.room
         if not spread or not (cluster := resources.cluster):
             return Cost(seconds * resources.hands / resources.speedup, layer + lists * resources.threads, positions)
