@@ -149,7 +149,7 @@ def test_a_changed_file_is_another_game(save, command):
     check = "check", "l", "constant", "-l", "3", "--learner", save("own.py", "from beside import f") + ":f"
     save("beside.py", "f = lambda *given: 0")
     assert run(*check) == 0
-    save("beside.py", "f = lambda *given: 1")
+    save("beside.py", "f = lambda *given: 0.5")
     assert run(*check) == 2
 
 
@@ -173,3 +173,13 @@ def test_format_1_still_resumes(name, job, tmp_path):
     resumed = minimax.solve(*job, checkpoint=tmp_path, progress=lambda label, share: shares.append(share))
     assert resumed == minimax.solve(*job)
     assert shares[0] > 0.2
+
+
+def test_the_helper_beside_a_link_is_watched(save, tmp_path):
+    (tmp_path / "far").mkdir()
+    os.symlink(save("far/own.py", "from level import X\nexperts = [lambda past: 0, lambda past: X]"), "own.py")
+    save("level.py", "X = 1")
+    minimax.table("own.py:experts", rounds=3, checkpoint="kept")
+    save("level.py", "X = 0.25")
+    with pytest.raises(BadInput, match="of another game"):
+        minimax.table("own.py:experts", rounds=3, checkpoint="kept")

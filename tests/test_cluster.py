@@ -144,3 +144,9 @@ def test_an_unreachable_scheduler(monkeypatch):
         unheard.bind(("127.0.0.1", 0))
         with pytest.raises(BadInput, match="Cannot reach a Dask scheduler"):
             minimax.solve("any:3", 5, cluster=f"tcp://127.0.0.1:{unheard.getsockname()[1]}")
+
+
+def test_a_users_helper_module_travels(client, save):
+    save("level.py", "def said(past):\n    return sum(past) % 2")
+    own = save("own.py", "import level\nexperts = [lambda past: 0, lambda past: level.said(past)]") + ":experts"
+    assert minimax.table(own, rounds="1..4", cluster=client) == minimax.table(own, rounds="1..4")

@@ -262,3 +262,12 @@ def test_a_saved_sequence_is_replayed_and_checked(save):
     assert minimax.play("p", "constant", sequence="s.csv") == minimax.play("p", "constant", outcomes="011")
     with pytest.raises(BadInput, match="round 1"):
         minimax.play("p", "constant:1,0", sequence="s.csv")
+
+
+def test_each_python_file_has_its_own_helpers(save, tmp_path):
+    for folder, level in (("a", "1"), ("b", "0.5")):
+        (tmp_path / folder).mkdir()
+        save(f"{folder}/level.py", f"X = {level}")
+        save(f"{folder}/own.py", "from level import X\nexperts = [lambda past: 0, lambda past: X]")
+    rows = minimax.table("a/own.py:experts", "b/own.py:experts", rounds=3).rows
+    assert [str(row.value) for row in rows] == ["3/4", "3/8"]

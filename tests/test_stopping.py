@@ -80,6 +80,7 @@ def test_ctrl_c_writes_the_rows_and_exits_with_130(save):
         ("worst p any:9 -l 999 --beam 2", True),
         ("worst hedge markov:2 -l 9999", False),
         ("check l any:3 -l 1..150 --learner p", True),
+        ("worst p-star any:3 -l 50", False),
         ("check l any:7 -l 1..999", False),
     ],
 )

@@ -1,24 +1,20 @@
 """Experts that are Python functions from the tuple of past outcomes to advice. Each is called once a history."""
 
 import contextlib
-import os
-import runpy
-import sys
 import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import islice, product
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from minimax.errors import BadInput, quote, unknown
+from minimax.errors import BadInput, quote
 from minimax.experts.base import Advice, Experts, Reading
+from minimax.experts.code import code_fingerprint
 from minimax.experts.machine import Array, Machine, Stage, scale
 from minimax.numbers import Ratio, read
 from minimax.resources import Cost, Meter, Resources
-from minimax.resources.checkpoints import digest
 
 BATCH = 4096  # histories between two looks at the clock
 TRIAL_SECONDS = 0.05  # of calls that are timed before the rest is estimated
@@ -121,36 +117,3 @@ class Functions(Experts):
 
     def holds_opposite(self, rounds: int) -> bool:
         return False
-
-
-def code_fingerprint(source: object) -> str:
-    """Of FILE.py:NAME once it is loaded: that file, and the modules beside it or below it that are in use."""
-    file, _, name = source.rpartition(":") if isinstance(source, str) else ("", "", "")
-    if not file.lower().endswith(".py"):
-        raise BadInput(
-            "A checkpoint cannot tell whether a function or an object in memory has changed. "
-            "Put it in a file and name it as FILE.py:NAME, or leave out the checkpoint."
-        )
-    path = Path(file).expanduser().resolve()
-    beside = {
-        found
-        for module, loaded in list(sys.modules.items())
-        if (found := vars(loaded).get("__file__") if hasattr(loaded, "__dict__") else None)
-        and (top := module.partition(".")[0]) != "minimax"
-        and any(found.startswith(str(path.parent / top) + end) for end in (".py", os.sep))
-    }
-    return digest(name, path.read_bytes(), *(Path(found).read_bytes() for found in sorted(beside)))
-
-
-def named_in(path: Path, name: str) -> Any:
-    """What a user's Python file calls `name`. As for any script, the file's folder is on the path while it runs."""
-    sys.path.insert(0, folder := str(path.parent.resolve()))
-    try:
-        namespace = runpy.run_path(str(path), run_name=path.stem)
-    except (Exception, SystemExit) as error:
-        raise BadInput(f"{path} raised {type(error).__name__} while it was loaded: {error}") from error
-    finally:
-        sys.path.remove(folder)
-    if name not in namespace:
-        raise BadInput(f"{path}: {unknown('name', name, (key for key in namespace if not key.startswith('_')))}")
-    return namespace[name]

@@ -12,7 +12,8 @@ from minimax.errors import BadInput, quote, unknown
 from minimax.experts import automata, cells
 from minimax.experts.adversary import adversaries
 from minimax.experts.base import Experts, ExpertSet
-from minimax.experts.functions import Functions, named_in
+from minimax.experts.code import named_in
+from minimax.experts.functions import Functions
 from minimax.experts.named import NAMED
 from minimax.experts.static import Table
 from minimax.experts.tables import TableOptions, read_table

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from minimax.errors import BadInput, quote, unknown
-from minimax.experts.functions import named_in
+from minimax.experts.code import named_in
 from minimax.experts.loading import existing
 from minimax.learners import a_star, hedge, holdout, p, p_star, probabilistic, users
 from minimax.learners.base import SetUp

@@ -1,6 +1,8 @@
 """A Dask cluster: reaching it, running pure units of work on it, and telling a lost worker from a failure."""
 
 import logging
+import signal
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +13,7 @@ from typing import Any, NamedTuple
 
 from minimax.errors import BadInput, MinimaxError, quote
 
-CONNECT_SECONDS = 4
+CONNECT_SECONDS, CLOSE_SECONDS = 4, 0.5
 WORKER_SECONDS = 20.0  # to wait while the cluster has no worker
 POLL_SECONDS = 0.25
 AHEAD = 4  # tasks in flight for each thread
@@ -53,16 +55,8 @@ def connect(source: Any, threads: int, memory: float) -> Iterator["Cluster"]:
         if isinstance(source, str):
             stack.enter_context(_quiet())
             if source == "local":
-                source = distributed.LocalCluster(
-                    n_workers=threads,
-                    threads_per_worker=1,
-                    memory_limit=int(min(memory / USABLE, 2**60) / threads) + 10**9,
-                    host="127.0.0.1",
-                    dashboard_address=None,
-                    scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-                    silence_logs=logging.CRITICAL,
-                )
-                stack.enter_context(source)
+                with _uninterrupted():
+                    source = stack.enter_context(_local(threads, memory))
             try:
                 client = distributed.Client(source, timeout=CONNECT_SECONDS, set_as_default=False)
             except (OSError, ValueError, RuntimeError):
@@ -77,15 +71,66 @@ def connect(source: Any, threads: int, memory: float) -> Iterator["Cluster"]:
 
 
 @contextmanager
+def _local(count: int, memory: float) -> Iterator[Any]:
+    """At the end, the workers are not left to finish their tasks."""
+    import asyncio
+
+    from distributed import LocalCluster
+
+    async def stop() -> None:
+        closing = (nanny.close(timeout=CLOSE_SECONDS) for nanny in cluster.workers.values())
+        await asyncio.gather(*closing, return_exceptions=True)
+
+    try:
+        cluster = LocalCluster(
+            n_workers=count,
+            threads_per_worker=1,
+            memory_limit=int(min(memory / USABLE, 2**60) / count) + 10**9,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            silence_logs=logging.CRITICAL,
+        )
+    except RuntimeError as error:
+        raise BadInput(
+            f"The local workers did not start ({error}). In a script, call minimax under `if __name__ == '__main__':`."
+        ) from None
+    with cluster:
+        try:
+            yield cluster
+        finally:
+            cluster.sync(stop)
+
+
+@contextmanager
 def _quiet() -> Iterator[None]:
     """Dask logs a traceback for much that is handled here."""
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
+    with ExitStack() as stack:
+        for logger in map(logging.getLogger, ("distributed", "distributed.client", "tornado", "asyncio")):
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
+        yield
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C waits for the end of the block, and the processes that are started in it never see one."""
+    from multiprocessing import resource_tracker
+
+    if threading.current_thread() is not threading.main_thread() or not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # it would lift the mask as it starts
+    pressed = []
+    handler = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
-        logger.setLevel(level)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGINT, handler)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
 
 
 class Cluster:

@@ -129,5 +129,9 @@ class Watch:
         if (coming := self._cost(sizes[-1])).seconds > self._due or not self._resources.holds(coming.memory):
             self._due = 2 * coming.seconds
             self._resources.require(
-                self._what, lambda rounds: self._cost(self._size(rounds - 1)), self._rounds, hint=self._hint
+                self._what,
+                lambda rounds: self._cost(self._size(rounds - 1)),
+                self._rounds,
+                hint=self._hint,
+                main=len(sizes) > FIRST_HORIZONS[0],
             )

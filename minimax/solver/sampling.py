@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from minimax.errors import counted
 from minimax.experts.base import Experts
 from minimax.experts.functions import Functions
 from minimax.experts.machine import Array
@@ -120,7 +121,7 @@ def _losses(rows: Array, group: int, shift: int, dtype: Any) -> Array:
 
 
 def _method(draw: Draw, bound: str) -> str:
-    return f"{draw.samples:,} samples with seed {draw.seed[0]}; an interval at 99% or more, by {bound}"
+    return f"{counted(draw.samples, 'sample')} with seed {draw.seed[0]}; an interval at 99% or more, by {bound}"
 
 
 class Walker(NamedTuple):

@@ -11,7 +11,7 @@ from typing import Any, ParamSpec, TypedDict, TypeVar
 from minimax import __version__
 from minimax.errors import BadInput, Interrupted, TooLarge, counted, listing, quote, unknown
 from minimax.experts.base import Experts, ExpertSet, Reading
-from minimax.experts.functions import code_fingerprint
+from minimax.experts.code import code_fingerprint
 from minimax.experts.loading import load
 from minimax.experts.tables import TableOptions
 from minimax.learners.loading import Loaded

@@ -33,5 +33,9 @@ def layout(result: Planned) -> Document:
         fact("time", "time", _shown(result.seconds, show_seconds)),
         fact("fits", "within the limits", "yes" if result.fits else "no"),
     ]
-    notes = [*reading(result), *filter(None, [result.refusal]), "These are estimates, without the time to start up."]
+    notes = [
+        *reading(result),
+        *filter(None, [result.refusal]),
+        "These are estimates, without the time to start up. No file was written.",
+    ]
     return Document("A dry run", facts, table, notes)
