@@ -108,7 +108,7 @@ def test_each_of_four_workers_holds_about_a_quarter(client):
     shares = [size / game.size(game.peak) for sizes in client.run(held).values() for size in sizes]
     crew.close()
     assert len(shares) == 4
-    assert all(0.24 < share < 0.3 for share in shares)
+    assert all(0.2 < share < 0.31 for share in shares)
 
 
 @pytest.mark.parametrize("count", [1, 2, 7, 64])

@@ -23,7 +23,7 @@ def estimates(folder: Path, options: argparse.Namespace) -> Rows:
         "`worst p any:3,grid=1 -l 160`": partial(minimax.worst, "p", "any:3,grid=1", 160),
         "`worst p constant -l 8000`": partial(minimax.worst, "p", "constant", 8000),
     }.items():
-        plan, (ours,) = job(dry_run=True), timed(job, repeat=False)
+        plan, (ours,) = job(dry_run=True), timed(job)
         yield [
             name,
             f"{ours.seconds:.1f}",

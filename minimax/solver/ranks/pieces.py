@@ -1,12 +1,12 @@
 """One worker's part of a sweep on a cluster: a range of ranks that stays with it, and borders that travel.
 
-The ranges are cut anew for each layer, so that they stay equal as the layers grow and shrink. A piece writes its new
-range over its old one, as `sweep` does, sliding to whichever end of its buffer is far enough away.
+The ranges are cut anew for each layer, so that their work stays equal as the layers grow and shrink. A piece writes
+its new range over its old one, as `sweep` does, sliding to whichever end of its buffer is far enough away.
 """
 
 import threading
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from minimax.experts.machine import Array
 from minimax.resources import Resources
 from minimax.solver.ranks import sweep
 
-LEAST = 2**17  # positions that are worth a worker
+LEAST = 2**15  # positions that are worth a worker
 PATIENCE = 600.0  # seconds to wait for a border, beyond ten times a layer's
 
 
@@ -31,21 +31,21 @@ class Division:
         self.game, self.count, self.least = game, count, least or LEAST
         self.shares = lru_cache(4)(self._shares)
         self.limbs = game.limbs(game.rounds)
-        size, reach = game.size(game.peak), game.reach(game.widest(game.peak) + 1)
-        span = min(size, max(size // count, count * self.least) + 4 * reach)  # of what a piece holds
+        widest, self._terms = game.widest(game.peak), game.terms()
+        self._seconds = np.array([0, *(game.slab_seconds(gap, game.limbs(game.peak)) for gap in range(widest + 1))])
+        most, reach = max(map(len, self.shares(game.peak).owned)), game.reach(widest + 1)
+        span = min(game.size(game.peak), max(most, count * self.least) + 5 * reach)  # of what a piece holds
         self.wave = min(span, sweep.WAVE // 8 // self.limbs)
         self.slide = reach + self.wave
         self.capacity = span + 2 * self.slide
-
-    @cached_property
-    def _terms(self) -> Array:
-        return self.game.terms()
 
     def _shares(self, left: int) -> Shares:
         game = self.game
         size = game.size(left) if left <= game.rounds else 0
         active = min(max(size // self.least, 1), self.count)
-        cuts = np.array([size * min(place, active) // active for place in range(self.count + 1)])
+        work = self._seconds[game.widest(left) + 1] * np.arange(self.count + 1) / active
+        cuts = np.minimum(np.interp(work, self._seconds, self._terms[-1, : len(self._seconds)]).astype(np.int64), size)
+        cuts[active:] = size
         in_row, slabs = cuts, np.searchsorted(self._terms[-1], cuts, "right") - 1
         for terms in self._terms[:0:-1]:
             in_row = in_row - terms[np.searchsorted(terms, in_row, "right") - 1]
@@ -110,14 +110,16 @@ class Piece:
         """Make those layers. Returns the limbs at the ranks that are asked for and that this piece owns."""
         if lefts.start != self.left + 1:
             raise RuntimeError("A piece was rebuilt in the middle of a sweep.")
-        found = {}
+        found, sent = {}, list[Any]()
         for left in lefts:
             own = self._division.shares(left).owned[self._place]
             self._step(left, own)
             for rank in asked.get(left, ()):
                 if rank in own:
                     found[left, rank] = self._view(range(rank, rank + 1))[:, 0].tolist()
-            self._exchange(left, own, peers)
+            earlier, sent = sent, self._exchange(left, own, peers)
+            for message in earlier + sent * (left == lefts[-1]):
+                message.result()
         return found
 
     def _step(self, left: int, own: range) -> None:
@@ -132,7 +134,8 @@ class Piece:
             self._stepper.step(*places, left, wave)
         self.left, self._origin = left, origin
 
-    def _exchange(self, left: int, own: range, peers: Sequence[Any]) -> None:
+    def _exchange(self, left: int, own: range, peers: Sequence[Any]) -> list[Any]:
+        """Returns the messages that are on their way."""
         owned, reads = self._division.shares(left).owned, self._division.shares(left + 1).reads
         others = [place for place in range(len(peers)) if place != self._place]
         sent = [
@@ -143,8 +146,7 @@ class Piece:
         for place in others:
             if border := common(owned[place], reads[self._place]):
                 self._view(border)[...] = self._border(left, place)
-        for message in sent:
-            message.result()
+        return sent
 
     def _border(self, left: int, sender: int) -> Array:
         with self._news:

@@ -24,7 +24,7 @@ from minimax.solver.ranks.numbering import SPARE
 
 WAVE = 2**25  # bytes of a layer between two meetings of the threads
 UNIT_SECONDS = 2e-3
-LEAST_UNIT_SECONDS = 1e-4
+LEAST_UNIT_SECONDS, LONE_UNIT_SECONDS = 1e-4, 0.03
 SAMPLES = 256  # layers from which the cost of a long sweep is estimated
 VAST = 2**200
 MEETING_SECONDS, LINK, WORKER_BYTES = 2e-3, 5e8, 2e8  # on a cluster: for each layer; bytes a second; a worker at rest
@@ -99,12 +99,16 @@ class Ranks:
         return map(self.phase, range(1, self.limbs(self.rounds) + 1) if self.rounds else ())
 
     def seconds(self, left: int) -> float:
-        """For one layer on one thread. The constants are measured; docs/performance.md says on what."""
-        levels, widest, limbs = self.count - 1, self.widest(left), self.limbs(left)
-        moves = len(self.menu) * self.size(left) or numbering.all_moves(levels, widest)
+        """For one layer on one thread."""
+        return self.slab_seconds(self.widest(left), self.limbs(left))
+
+    def slab_seconds(self, widest: int, limbs: int) -> float:
+        """For the slabs up to that one. The constants are measured; docs/performance.md says on what."""
+        size = numbering.count(levels := self.count - 1, widest)
+        moves = len(self.menu) * size or numbering.all_moves(levels, widest)
         ends = numbering.all_moves(levels - 1, widest) * (1 + levels / (4 * widest + 4))
         each = 2e-10 if limbs == 1 else 3.5e-10 * limbs
-        return moves * each + self.size(left) * limbs * 8e-10 + ends * (4e-9 + 12 * each)
+        return moves * each + size * limbs * 8e-10 + ends * (4e-9 + 12 * each)
 
     @property
     def room(self) -> int:
@@ -181,7 +185,7 @@ class Stepper:
         far = left if game.cap is None else min(left, game.cap)
         work = partial(self._sweep, data, source, target, stride, limbs, *self._fixed, game.widest(left - 1), far)
         unit = min(UNIT_SECONDS, max(len(ranks) * self._pace / 4 / resources.threads, LEAST_UNIT_SECONDS))
-        units = resources.ranges(len(ranks), unit / self._pace)
+        units = resources.ranges(len(ranks), (LONE_UNIT_SECONDS if resources.threads == 1 else unit) / self._pace)
         resources.map(lambda part: work(ranks.start + part[0], ranks.start + part[1]), units)
         return len(ranks) * self._pace
 
