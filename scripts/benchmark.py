@@ -17,9 +17,10 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
-from benchmarks.long_runs import checkpoints, cluster, estimates
+from benchmarks.long_runs import checkpoints, cluster, estimates, projection
 from benchmarks.sweep import sweep
 from benchmarks.timing import Job, Rows, forecasts, timed, wall, words
 
@@ -251,6 +252,7 @@ SECTIONS = {
         estimates,
         checkpoints,
         cluster,
+        projection,
     )
 }
 
@@ -265,11 +267,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name in options.sections or SECTIONS:
             print(f"\n{name}\n")
-            for place, row in enumerate(SECTIONS[name](Path(folder), options)):
-                print(
-                    "| " + " | ".join(map(str, row)) + " |" + ("\n" + "|---" * len(row) + "|") * (place == 0),
-                    flush=True,
-                )
+            with patch.dict(os.environ):  # Dask sets the allocator's options, which would slow later sections
+                for place, row in enumerate(SECTIONS[name](Path(folder), options)):
+                    rule = ("\n" + "|---" * len(row) + "|") * (place == 0)
+                    print(f"| {' | '.join(map(str, row))} |{rule}", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,15 @@ import argparse
 import logging
 import time
 from functools import partial
+from itertools import product
 from pathlib import Path
+from types import SimpleNamespace
 
 import minimax
 from benchmarks.timing import Rows, forecasts, timed
+from minimax.resources import Resources, largest
+from minimax.resources.cluster import USABLE
+from minimax.solver.ranks.sweep import Ranks
 
 
 def estimates(folder: Path, options: argparse.Namespace) -> Rows:
@@ -64,3 +69,27 @@ def cluster(folder: Path, options: argparse.Namespace) -> Rows:
                 min(seconds(*game, **where) for _ in range(3)) for where in ({"threads": 2}, {"cluster": client})
             )
             yield ["`solve {} -l {}`".format(*game), f"{here:.2f}", f"{there:.2f}", f"{here / there:.0%}"]
+
+
+def projection(folder: Path, options: argparse.Namespace) -> Rows:
+    """Nothing is run: this is the dry run's own model, on machines of two cores and 24 GB."""
+    yield ["machines", "experts", "rounds that fit", "a border, GB", "minutes", "of them, computing"]
+    for machines, count in product((16, 256), (5, 6, 8)):
+        resources = Resources(max_time="1d")
+        resources.cluster = SimpleNamespace(
+            workers=range(machines), threads=2 * machines, memory=USABLE * 24e9 * machines
+        )
+
+        def fits(rounds: int, count: int = count, resources: Resources = resources) -> bool:
+            return resources.fits(Ranks(count, rounds).cost(resources, spread=True))
+
+        game = Ranks(count, largest(fits, 10**4))
+        border = 8 * game.limbs(game.peak) * game.reach(game.widest(game.peak))
+        times = game.cost(resources, spread=True).seconds, game.seconds_after(0) / resources.hands
+        yield [
+            machines,
+            count,
+            f"{game.rounds:,}",
+            f"{border / 1e9:.1f}",
+            *(f"{seconds / 60:.1f}" for seconds in times),
+        ]
