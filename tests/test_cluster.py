@@ -19,12 +19,11 @@ from minimax.solver.ranks import pieces, reading, sweep
 from minimax.solver.ranks.crew import Crew
 
 REAL = np.random.default_rng(0).random((26, 8))
-LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
 
 
 @pytest.fixture(scope="module")
 def workers():
-    options = {"threads_per_worker": 1, "memory_limit": "2GB", "silence_logs": logging.CRITICAL, **LOOPBACK}
+    options = {"threads_per_worker": 1, "memory_limit": "2GB", "silence_logs": logging.CRITICAL, **clusters.LOOPBACK}
     with LocalCluster(n_workers=4, **options) as cluster, Client(cluster, set_as_default=False) as client:
         yield client
 

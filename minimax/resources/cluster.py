@@ -19,6 +19,12 @@ POLL_SECONDS = 0.25
 AHEAD = 4  # tasks in flight for each thread
 USABLE = 0.7  # of a worker's memory; Dask pauses a worker at 0.8
 
+LOOPBACK: dict[str, Any] = {  # for a LocalCluster, whose HTTP server would otherwise listen on every interface
+    "host": "127.0.0.1",
+    "dashboard_address": None,
+    "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+}
+
 
 class WorkerLost(Exception):
     """State that lived on a worker is gone."""
@@ -86,10 +92,8 @@ def _local(count: int, memory: float) -> Iterator[Any]:
             n_workers=count,
             threads_per_worker=1,
             memory_limit=int(min(memory / USABLE, 2**60) / count) + 10**9,
-            host="127.0.0.1",
-            dashboard_address=None,
-            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
             silence_logs=logging.CRITICAL,
+            **LOOPBACK,
         )
     except RuntimeError as error:
         raise BadInput(

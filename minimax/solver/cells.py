@@ -27,7 +27,7 @@ def recalled(
         yield from solve(horizons)
         return
     keys = {rounds: f"{what} {experts.fingerprint} {rounds}" for rounds in horizons}
-    known = {rounds: numbers for rounds, key in keys.items() if (numbers := store.recall(key))}
+    known = {rounds: numbers for rounds, key in keys.items() if (numbers := store.recall(key)) is not None}
     yield from ((rounds, tuple(map(fmpq, numbers))) for rounds, numbers in known.items())
     if missing := [rounds for rounds in horizons if rounds not in known]:
         for rounds, numbers in solve(missing):

@@ -4,14 +4,14 @@ Where the experts' advice depends on their state and not on the round, a shorter
 first position is added to the layer with that many rounds left, and one sweep serves them all.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from flint import fmpq
 
 from minimax.errors import TooLarge
 from minimax.resources import Cost
 from minimax.solver import positions
-from minimax.solver.cells import one_by_one, recalled
+from minimax.solver.cells import Cells, one_by_one, recalled
 from minimax.solver.choosing import COMFORT, Solver
 from minimax.solver.expanding import Game
 from minimax.solver.forecast import Forecast
@@ -19,9 +19,7 @@ from minimax.solver.forecast import Forecast
 SAMPLES = 12  # horizons from which the cost of many is estimated
 FEWEST_SHARED = 6
 TRIAL_POSITIONS = 3e6
-CELL_SECONDS = 1.0
-
-Pair = tuple[fmpq, ...]
+SMALL_CELL = 1.0  # seconds
 
 
 class Horizons:
@@ -41,8 +39,8 @@ class Horizons:
         if self._resources.fits(costs[0]):
             costs += [self._solver.cost(rounds, refine=False) for rounds in sample[1:]]
         mean = sum(cost.seconds for cost in costs) / len(costs)
-        positions = sum(cost.positions for cost in costs) / len(costs) * len(horizons)
-        return Cost(max((mean + 3e-4) * len(horizons), costs[0].seconds), costs[0].memory, positions)
+        visited = sum(cost.positions for cost in costs) / len(costs) * len(horizons)
+        return Cost(max((mean + 3e-4) * len(horizons), costs[0].seconds), costs[0].memory, visited)
 
     def _together(self, horizons: Sequence[int]) -> Cost | None:
         if not self._experts.stationary or len(horizons) < FEWEST_SHARED or not horizons[-1]:
@@ -66,12 +64,12 @@ class Horizons:
         """The horizons ascend."""
         return self._choice(horizons)[0]
 
-    def each(self, horizons: Sequence[int]) -> Iterator[tuple[int, Pair]]:
+    def each(self, horizons: Sequence[int]) -> Cells:
         """The value and the formula at each, as they become known."""
         store = self._resources.checkpoint
         return recalled(store, "values", self._experts, horizons, self._solved)
 
-    def _solved(self, horizons: Sequence[int]) -> Iterator[tuple[int, Pair]]:
+    def _solved(self, horizons: Sequence[int]) -> Cells:
         solver, resources = self._solver, self._resources
         if self._choice(horizons)[1]:
             try:
@@ -81,13 +79,13 @@ class Horizons:
                 if resources.overdue:
                     raise
 
-        def work(rounds: int) -> Pair:
+        def work(rounds: int) -> tuple[fmpq, fmpq]:
             solution = solver.solve(rounds)
             return solution.value, solution.formula
 
         far = False
         if (cluster := resources.cluster) and len(horizons) > 1:  # an engine that spreads keeps its long games here
             longest = solver.plans(horizons[-1])[0]
-            small = longest.engine == "positions" or longest.cost.seconds < CELL_SECONDS
+            small = longest.engine == "positions" or longest.cost.seconds < SMALL_CELL
             far = small and longest.cost.memory < cluster.memory / cluster.threads
         return one_by_one(work, horizons, f"Tabulating {self._experts.name}", resources, far=far)

@@ -26,7 +26,6 @@ from minimax.solver.layers import advance
 from minimax.solver.static_game import StaticGame
 
 RISK = 0.01
-WIDTH = 16
 STEP_SECONDS = 3e-9  # one sample, through one group of rounds of one tile
 UNIT_SECONDS, LONGEST_UNIT = 0.004, 0.3
 SAFE = 1 + 1e-9  # for the rounding of a radius in floats
@@ -55,7 +54,7 @@ def estimate(mean: Ratio, radius: float, method: str) -> Estimate:
 
 def of_static(experts: Static, rounds: int, gaps: Sequence[Ratio] | None, draw: Draw, resources: Resources) -> Sampled:
     """From losses whose least is 0."""
-    from minimax.solver.sample_kernels import BATCH, GROUP
+    from minimax.solver.sample_kernels import BATCH, GROUP, WIDTH
 
     def pace(horizon: int) -> float:
         return -(-experts.count(horizon) // WIDTH) * (horizon // GROUP + 2) * STEP_SECONDS
@@ -68,10 +67,10 @@ def of_static(experts: Static, rounds: int, gaps: Sequence[Ratio] | None, draw: 
     game = StaticGame.of(advice, repeats, denominator, gaps)
     shift = max((2 * game.total_spread + 1).bit_length() - 30, 0)  # past that, losses are cut, each by less than 1
     dtype = np.int16 if game.total_spread < 2**14 - 1 else np.int32
-    losses = _losses(game.later_rounds(), GROUP, shift, dtype)
+    losses = _tiled(_losses(game.later_rounds(), GROUP, shift, dtype), WIDTH)
     starts = np.array([game.after_first(outcome) for outcome in (0, 1)])
     least = starts.min(axis=1)
-    starts = _tiled((np.minimum(starts - least[:, None], game.total_spread) >> shift).astype(dtype))
+    starts = _tiled((np.minimum(starts - least[:, None], game.total_spread) >> shift).astype(dtype), WIDTH)
     size = int(max(UNIT_SECONDS / pace(rounds), min(BATCH, LONGEST_UNIT / pace(rounds)), 256))
     firsts, groups = range(0, draw.samples, size), losses.shape[1] // GROUP
     meter = Meter(resources, f"Sampling {experts.name}", len(firsts))
@@ -107,17 +106,17 @@ def of_static(experts: Static, rounds: int, gaps: Sequence[Ratio] | None, draw: 
     return Sampled((formula, radii[0]), (prediction, radii[1]), _method(draw, "McDiarmid's inequality"))
 
 
-def _tiled(losses: Array) -> Array:
+def _tiled(losses: Array, width: int) -> Array:
     """From [..., expert] to [tile, ..., expert]; the last expert fills the last tile up."""
-    padded = losses[..., np.minimum(np.arange(-(-losses.shape[-1] // WIDTH) * WIDTH), losses.shape[-1] - 1)]
-    return np.ascontiguousarray(np.moveaxis(padded.reshape(*losses.shape[:-1], -1, WIDTH), -2, 0))
+    padded = losses[..., np.minimum(np.arange(-(-losses.shape[-1] // width) * width), losses.shape[-1] - 1)]
+    return np.ascontiguousarray(np.moveaxis(padded.reshape(*losses.shape[:-1], -1, width), -2, 0))
 
 
 def _losses(rows: Array, group: int, shift: int, dtype: Any) -> Array:
-    """[tile, round, outcome, expert]; rounds that cost nothing fill the last group up."""
+    """[round, outcome, expert]; rounds that cost nothing fill the last group up."""
     losses = np.zeros((max(-(-len(rows) // group), 1) * group, 2, rows.shape[1]), dtype)
     losses[: len(rows), 0], losses[: len(rows), 1] = rows >> shift, rows.max(axis=1, keepdims=True) - rows >> shift
-    return _tiled(losses)
+    return losses
 
 
 def _method(draw: Draw, bound: str) -> str:

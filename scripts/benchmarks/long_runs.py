@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import minimax
 from benchmarks.timing import Rows, forecasts, timed
 from minimax.resources import Resources, largest
-from minimax.resources.cluster import USABLE
+from minimax.resources.cluster import LOOPBACK, USABLE
 from minimax.solver.ranks.sweep import Ranks
 
 
@@ -54,14 +54,9 @@ def cluster(folder: Path, options: argparse.Namespace) -> Rows:
         minimax.solve(*game, **where)
         return time.perf_counter() - started
 
-    loopback = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
-    }
     yield ["work", "two threads", "two workers", "their speed"]
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=logging.ERROR, **loopback) as pool,
+        LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=logging.ERROR, **LOOPBACK) as pool,
         Client(pool) as client,
     ):
         for game in (("any:5", 200), ("random:64", 36)):
