@@ -12,7 +12,7 @@ from minimax.experts.machine import Array
 from minimax.resources.compiling import inline, kernel
 from minimax.solver.vectors import access, popcount, total
 
-VECTORS = "a3be2977c998"
+VECTORS = "01d19fccaeb1"
 WIDTH, LANES = 32, 128
 FAR = 200  # above every distance, and still a byte after 2 is added
 

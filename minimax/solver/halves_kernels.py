@@ -13,7 +13,7 @@ from minimax.experts.machine import Array
 from minimax.resources.compiling import inline, kernel
 from minimax.solver.vectors import access, bits_where_at_most, ones_where_at_most, popcount, total
 
-VECTORS = "a3be2977c998"
+VECTORS = "01d19fccaeb1"
 WIDTH = 32
 DEEPEST = 4096  # blocks on the stack; past that, blocks are only cut in two
 LEAF = 160  # a block whose sides' harmonic mean is below this is summed, not split

@@ -6,7 +6,7 @@ from minimax.experts.machine import Array
 from minimax.resources.compiling import kernel
 from minimax.solver.vectors import access, lowest
 
-VECTORS = "a3be2977c998"
+VECTORS = "01d19fccaeb1"
 WIDTH = 16  # experts in a tile
 GROUP = 32  # rounds whose tables are in the cache together
 BATCH = 4096  # samples that go through them before the next are built

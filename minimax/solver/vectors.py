@@ -106,15 +106,6 @@ ones_where_at_most = _binary(lambda builder, compare, a, b: builder.zext(compare
 bits_where_at_most = _binary(_bits, types.int64)
 
 
-@intrinsic
-def where_negative(typing: Any, sign: Any, then: Any, otherwise: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        negative = builder.icmp_signed("<", arguments[0], ir.Constant(arguments[0].type, None))
-        return builder.select(negative, arguments[1], arguments[2])
-
-    return then(sign, then, otherwise), build
-
-
 def _reduced(builder: Any, operation: str, vector: Any) -> Any:
     name = f"llvm.vector.reduce.{operation}.v{vector.type.count}i{vector.type.element.width}"
     function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(vector.type.element, [vector.type]), name)

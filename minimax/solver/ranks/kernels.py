@@ -6,24 +6,34 @@ k gain 1, and in `down` the first k lose 1, so nothing is ever sorted. Moves are
 class being the highest digit, and so the complement of move j is move M − 1 − j.
 
 Numbers are fixed point in 61-bit limbs, the highest first; limb k of rank p stands at k·stride + p.
+
+Neighbours nearly always share a best move. So we guess the move that last won, and only verify that no other beats it,
+which needs no selecting and no branch. Where one does, that position's moves are compared in turn.
 """
 
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from minimax.experts.machine import Array
 from minimax.resources.compiling import inline, kernel
-from minimax.solver.vectors import access, bits_where_at_most, where_negative
+from minimax.solver.vectors import access, bits_where_at_most, popcount
 
-VECTORS = "a3be2977c998"
-WIDTH, WIDE = 4, 16
+VECTORS = "01d19fccaeb1"
+WIDTH = 8
 LIMB = 61
 MASK = 2**LIMB - 1
 CARRY = 4  # a borrow is kept as CARRY more, so that it is never negative and a logical shift finds it
 BIAS = (CARRY << LIMB) - CARRY
-MOVES, BLOCK = 0, 1  # of a level: its number of moves, and the place value of its lowest class
+MOVES, BLOCK, SHAPE = (
+    0,
+    1,
+    2,
+)  # of a level: its number of moves, the place value of its lowest class, a hash of its ties
+GUESSES = 2**12  # one for each shape
 U = np.uint64
+
 
 load, store = access(WIDTH)
 
@@ -31,8 +41,10 @@ load, store = access(WIDTH)
 @inline
 def _offset(lists: Array, source: int, target: int, count: int, amount: int) -> None:
     """It may write a few entries too many."""
-    for at in range(0, count, WIDTH):
-        store(lists, target + at, load(lists, source + at) + amount)
+    store(lists, target, load(lists, source) + amount)
+    if count > WIDTH:  # most lists are shorter, and setting up the loop would cost them more than their work
+        for at in range(WIDTH, count, WIDTH):
+            store(lists, target + at, load(lists, source + at) + amount)
 
 
 @inline
@@ -51,6 +63,7 @@ def _extend(lists: Array, sizes: Array, terms: Array, level: int, entry: int, ti
         _offset(lists, up + 2 * room + moves - block, up + moves, block, terms[U(level), U(min(entry + 1, cap))])
         _offset(lists, down + 2 * room, down + block, moves, terms[U(level), U(max(entry - 1, 0))])
     sizes[U(level), MOVES], sizes[U(level), BLOCK] = moves + block, block
+    sizes[U(level), SHAPE] = 5 * sizes[U(level + 1), SHAPE] + tied + 2 * idle
 
 
 @inline
@@ -73,8 +86,24 @@ def _next(entries: Array, lowest: int) -> int:
     return level
 
 
-def _arithmetic(width: int) -> tuple[Any, Any]:
-    """The two steps of a position, on that many neighbours in a row at once."""
+class Moves(NamedTuple):
+    """Those in range(first, last). From `plain` on, they split tied leaders and earn the bonus."""
+
+    pairs: Array  # [up or down, move]: the successors' ranks
+    first: int
+    plain: int
+    last: int
+    bonus: int
+
+
+class Numbers(NamedTuple):
+    data: Array
+    stride: int
+    sums: Array  # room for one vector of each limb
+
+
+def _arithmetic(width: int) -> Any:
+    """For that many neighbours in a row at once."""
     load, store = access(width)
 
     @inline
@@ -82,69 +111,109 @@ def _arithmetic(width: int) -> tuple[Any, Any]:
         return load(data, at + pairs[0, U(move)]) + load(data, at + pairs[1, U(move)])
 
     @inline
-    def best_of(
-        data: Array,
-        at: int,
-        stride: int,
-        limbs: int,
-        pairs: Array,
-        first: int,
-        plain: int,
-        last: int,
-        bonus: int,
-        best: Array,
-    ) -> None:
-        """The largest sum of a pair in range(first, last), with the bonus from `plain` on. Its carries stay in it."""
-        if limbs == 1:
-            top = both(data, pairs, last - 1, at)
-            if plain < last:
-                for move in range(plain, last - 1):
-                    top = max(top, both(data, pairs, move, at))
-                top = top + bonus
-            for move in range(first, plain):
-                top = max(top, both(data, pairs, move, at))
-            store(best, 0, top)
-            return
-        for limb in range(limbs):
-            store(best, limb * width, both(data, pairs, last - 1, at + limb * stride))
-        store(best, 0, load(best, 0) + bonus * (plain < last))
-        for move in range(last - 2, first - 1, -1):
-            extra, low = bonus * (move >= plain), limbs - 1
-            lead = load(best, low * width) - both(data, pairs, move, at + low * stride) + BIAS + CARRY
-            for limb in range(low - 1, 0, -1):
-                lead = (lead >> LIMB) + (load(best, limb * width) - both(data, pairs, move, at + limb * stride) + BIAS)
-            top = both(data, pairs, move, at) + extra
-            lead = (lead >> LIMB) + (load(best, 0) - top - CARRY)
-            if bits_where_at_most(lead, -1):
-                store(best, 0, where_negative(lead, top, load(best, 0)))
-                for limb in range(1, limbs):
-                    better = both(data, pairs, move, at + limb * stride)
-                    store(best, limb * width, where_negative(lead, better, load(best, limb * width)))
+    def lead_over(numbers: Numbers, limbs: int, pairs: Array, move: int, at: int) -> Any:
+        """The first limb of the guess's sum less this move's."""
+        data, stride, sums = numbers
+        lead = load(sums, (limbs - 1) * width) - both(data, pairs, move, at + (limbs - 1) * stride)
+        for limb in range(limbs - 2, -1, -1):
+            lead = (lead >> LIMB) + load(sums, limb * width) - both(data, pairs, move, at + limb * stride)
+        return lead
 
     @inline
-    def halve(best: Array, limbs: int, out: Array, at: int, stride: int) -> None:
-        """Settle the carries and halve, rounding down."""
-        low = load(best, (limbs - 1) * width)
+    def attempt(numbers: Numbers, limbs: int, moves: Moves, guess: int, at: int, out: int) -> int:
+        """Write half the guess's sum, rounded down. Returns a bit for each lane in which another move is better."""
+        data, stride, sums = numbers
+        pairs, first, plain, last, bonus = moves
+        earned = bonus * (guess >= plain)
+        if limbs == 1:  # a plain maximum costs no more than verifying
+            top = both(data, pairs, guess, at) + earned
+            for move in range(first, plain):
+                top = max(top, both(data, pairs, move, at))
+            for move in range(plain, last):
+                top = max(top, both(data, pairs, move, at) + bonus)
+            store(data, out, top >> 1)
+            return 0
+        low = both(data, pairs, guess, at + (limbs - 1) * stride)
+        store(sums, (limbs - 1) * width, low + (BIAS + CARRY))
         for limb in range(limbs - 1, 0, -1):
-            high = load(best, (limb - 1) * width) + (low >> LIMB)
-            store(out, at + limb * stride, (low & MASK) >> 1 | (high & 1) << LIMB - 1)
+            high = both(data, pairs, guess, at + (limb - 1) * stride)
+            store(sums, (limb - 1) * width, high + (BIAS if limb > 1 else -CARRY))
+            high = high + (low >> LIMB)
+            store(data, out + limb * stride, (low & MASK) >> 1 | (high & 1) << LIMB - 1)
             low = high
-        store(out, at, low >> 1)
+        store(data, out, low + earned >> 1)
+        signs = low & 0
+        for move in range(first, plain):
+            signs = signs | lead_over(numbers, limbs, pairs, move, at) + earned
+        for move in range(plain, last):
+            signs = signs | lead_over(numbers, limbs, pairs, move, at) + (earned - bonus)
+        return bits_where_at_most(signs, -1)
 
-    return best_of, halve
+    return attempt
 
 
-_best, _halve = _arithmetic(WIDTH)
-_best_wide, _halve_wide = _arithmetic(WIDE)
+_attempt_one, _attempt_many = _arithmetic(1), _arithmetic(WIDTH)
 
 
 @inline
-def _halve_few(best: Array, limbs: int, out: Array, at: int, stride: int, lanes: int) -> None:
-    """The same, where what lies past the first lanes must not be touched."""
-    _halve(best, limbs, best, 0, WIDTH)
-    for limb in range(limbs):
-        for lane in range(lanes):
-            out[at + limb * stride + lane] = best[limb * WIDTH + lane]
+def _swap(pairs: Array, move: int, other: int) -> None:
+    for side in range(2):
+        pairs[side, U(move)], pairs[side, U(other)] = pairs[side, U(other)], pairs[side, U(move)]
+
+
+@inline
+def _verified(numbers: Numbers, limbs: int, moves: Moves, guess: int, at: int, out: int, run: int, room: int) -> int:
+    """How many of the `run` positions the guess is best in, up to the first where it is not. Up to `room` entries may
+    be written. A run of several has no bonus.
+    """
+    pairs, first, _, last, _ = moves
+    done = 0
+    if run > 1:
+        _swap(pairs, first, guess)  # so that it is not compared with itself
+        others = Moves(pairs, first + 1, last, last, 0)
+        while run - done > 1 and done + WIDTH <= room:
+            wrong = (
+                _attempt_many(numbers, limbs, others, first, at + done, out + done) & (1 << min(run - done, WIDTH)) - 1
+            )
+            if wrong:  # a branch, so that the next vector's loads need not wait for this one's verdict
+                _swap(pairs, first, guess)
+                return done + popcount((wrong & -wrong) - 1)
+            done += WIDTH
+        _swap(pairs, first, guess)
+    while done < run:
+        if _attempt_one(numbers, limbs, moves, guess, at + done, out + done):
+            return done
+        done += 1
+    return run
+
+
+@inline
+def _winner(numbers: Numbers, limbs: int, moves: Moves, at: int) -> int:
+    data, stride, _ = numbers
+    pairs, first, plain, last, bonus = moves
+    best = last - 1
+    for move in range(last - 2, first - 1, -1):
+        lead = 0
+        for limb in range(limbs - 1, -1, -1):
+            lead >>= LIMB
+            for side in range(2):
+                lead += data[U(at + limb * stride + pairs[side, U(best)])]
+                lead -= data[U(at + limb * stride + pairs[side, U(move)])]
+        if lead + bonus * (int(best >= plain) - int(move >= plain)) < 0:
+            best = move
+    return best
+
+
+@inline
+def _solve(numbers: Numbers, limbs: int, moves: Moves, guess: int, at: int, out: int, run: int, room: int) -> int:
+    """Work out a run of positions, and return the next guess."""
+    guess = max(min(guess, moves.last - 1), moves.first)
+    while True:
+        done = _verified(numbers, limbs, moves, guess, at, out, run, room)
+        if done == run:
+            return guess
+        at, out, run, room = at + done, out + done, run - done, room - done
+        guess = _winner(numbers, limbs, moves, at)
 
 
 @inline
@@ -168,38 +237,46 @@ def _choose(menu: Array, sizes: Array, pairs: Array, plain: int, chosen: Array) 
     return low
 
 
+class Walk(NamedTuple):
+    """A position, with the lists of its moves."""
+
+    entries: Array
+    lists: Array  # [level, up or down, move]
+    sizes: Array  # [level, MOVES or BLOCK or SHAPE]
+    guesses: Array
+
+
 @kernel
-def sweep(
-    data: Array,
+def _walk(terms: Array, room: int, rank: int) -> Walk:
+    levels = len(terms)
+    entries = np.full(levels + 1, -1, np.int64)
+    _unrank(terms, rank, entries)
+    lists, sizes = np.zeros((levels + 1, 2, room), np.int64), np.ones((levels + 1, 3), np.int64)
+    return Walk(entries, lists, sizes, np.zeros(GUESSES, np.int64))
+
+
+@inline
+def _rows(
+    numbers: Numbers,
+    limbs: int,
+    walk: Walk,
     source: int,
     target: int,
-    stride: int,
-    limbs: int,
     one: int,
     terms: Array,
-    room: int,
     menu: Array,
+    chosen: Array,
     cap: int,
     far: int,
-    first: int,
+    rank: int,
     last: int,
 ) -> None:
-    """Work out every row that starts at a rank in range(first, last). The entries are the gaps g₂ ≤ … ≤ g_N.
-
-    The later layer stands at `source` and has gaps up to `cap`. An expert whose gap is `far` or more is idle.
-    """
-    levels = len(terms)
-    lists, sizes = np.zeros((levels + 1, 2, room), np.int64), np.ones((levels + 1, 2), np.int64)
-    entries, best = np.full(levels + 1, -1, np.int64), np.empty(limbs * WIDE, np.int64)
-    chosen = np.empty((2, len(menu)), np.int64)
-    pairs = chosen if len(menu) else lists[0]
-    every = lists[0]
-    _unrank(terms, first, entries)
-    rank = first
+    entries, lists, sizes, guesses = walk
+    every, changed = lists[0], len(terms) - 1
+    pairs = chosen if len(menu) else every
     if entries[0]:
         rank += entries[1] + 1 - entries[0]
         _next(entries, 1)
-    changed = levels - 1
     while rank < last:
         for level in range(changed, 0, -1):
             entry = entries[U(level)]
@@ -214,35 +291,54 @@ def sweep(
                 count = moves - plain if len(menu) else (moves - plain + 1) // 2
                 _mirror(every, plain, moves, count)
                 moves = plain + count
-            idle_move = int(
-                far > cap and moves > 1
-            )  # by convexity it is never the only best one, unless experts retire
+            skipped = int(far > cap and moves > 1)  # by convexity move 0 is never the only best, unless experts retire
             if len(menu):
-                idle_move, plain, moves = 0, _choose(menu, sizes, every, plain, chosen), len(menu)
-            wide = 0
-            while run - wide > WIDE // 2 and rank + wide + WIDE <= last:
-                _best_wide(data, source + wide, stride, limbs, pairs, idle_move, plain, moves, one, best)
-                _halve_wide(best, limbs, data, target + rank + wide, stride)
-                wide += WIDE
-            for step in range(wide, run, WIDTH):
-                _best(data, source + step, stride, limbs, pairs, idle_move, plain, moves, one, best)
-                if rank + step + WIDTH <= last:
-                    _halve(best, limbs, data, target + rank + step, stride)
-                else:
-                    _halve_few(best, limbs, data, target + rank + step, stride, min(run - step, WIDTH))
+                skipped, plain, moves = 0, _choose(menu, sizes, every, plain, chosen), len(menu)
+            shape, room = U(2 * sizes[0, SHAPE] + (gap == 0) & GUESSES - 1), max(last - rank, end + 1 - gap)
+            open_moves = Moves(pairs, skipped, plain, moves, one)
+            guesses[shape] = _solve(numbers, limbs, open_moves, guesses[shape], source, target + rank, run, room)
             gap, rank = gap + run, rank + run
         changed = _next(entries, 1)
 
 
-@kernel
-def spend(data: Array, stride: int, limbs: int, one: int, terms: Array, room: int, first: int, last: int) -> None:
-    """The budget game's ranks in range(first, last). An entry is the mistakes that would put that expert out."""
-    levels = len(terms)
-    lists, sizes = np.zeros((levels + 1, 2, room), np.int64), np.ones((levels + 1, 2), np.int64)
-    entries, best = np.full(levels + 1, -1, np.int64), np.empty(limbs * WIDTH, np.int64)
-    pairs = lists[0]
-    _unrank(terms, first, entries)
-    changed = levels - 1
+@cache
+def sweeper(known: int) -> Any:
+    """The kernel for that many limbs, in which the guess's sums stay in registers; with 0, for any number."""
+
+    def sweep(
+        data: Array,
+        source: int,
+        target: int,
+        stride: int,
+        limbs: int,
+        one: int,
+        terms: Array,
+        room: int,
+        menu: Array,
+        cap: int,
+        far: int,
+        first: int,
+        last: int,
+    ) -> None:
+        """Work out every row that starts at a rank in range(first, last). The entries are the gaps g₂ ≤ … ≤ g_N.
+
+        The later layer stands at `source` and has gaps up to `cap`. An expert whose gap is `far` or more is idle.
+        """
+        numbers, walk = Numbers(data, stride, np.empty(limbs * WIDTH, np.int64)), _walk(terms, room, first)
+        rest = walk, source, target, one, terms, menu, np.empty((2, len(menu)), np.int64), cap, far, first, last
+        if known:
+            _rows(numbers, known, *rest)
+        else:
+            _rows(numbers, limbs, *rest)
+
+    sweep.__qualname__ = f"sweep_{known}"  # a cache file of its own, which two processes cannot mix up
+    return kernel(sweep)
+
+
+@inline
+def _spend(numbers: Numbers, limbs: int, walk: Walk, one: int, terms: Array, first: int, last: int) -> None:
+    (data, stride, _), (entries, lists, sizes, guesses) = numbers, walk
+    pairs, spare, changed = lists[0], stride - 1, len(terms) - 1
     for rank in range(first, last):
         for level in range(changed, -1, -1):
             entry = entries[level]
@@ -250,12 +346,20 @@ def spend(data: Array, stride: int, limbs: int, one: int, terms: Array, room: in
         moves = sizes[0, MOVES]
         for move in range((moves + 1) // 2):
             pairs[0, move] = pairs[1, moves - 1 - move]
-        # Move 0 stands for all erring together: 1 + W, as the pair of W + 1 with itself. W + 1 is put in this rank.
+        # Move 0 stands for all erring together: 1 + W, as the pair of W + 1 with itself.
         for limb in range(limbs):
-            data[rank + limb * stride] = data[pairs[0, 0] + limb * stride] + (
-                one if limb == 0 and entries[levels - 1] > 1 else 0
-            )
-        pairs[0, 0] = pairs[1, 0] = rank
-        _best(data, 0, stride, limbs, pairs, 0, 1, (moves + 1) // 2, one, best)
-        _halve_few(best, limbs, data, rank, stride, 1)
+            data[spare + limb * stride] = data[pairs[0, 0] + limb * stride]
+        data[spare] += one * (entries[len(terms) - 1] > 1)
+        pairs[0, 0] = pairs[1, 0] = spare
+        open_moves = Moves(pairs, 0, 1, (moves + 1) // 2, one)
+        shape = U(sizes[0, SHAPE] & GUESSES - 1)
+        if _attempt_one(numbers, limbs, open_moves, min(guesses[shape], open_moves.last - 1), 0, rank):
+            guesses[shape] = _winner(numbers, limbs, open_moves, 0)
+            _attempt_one(numbers, limbs, open_moves, guesses[shape], 0, rank)
         changed = _next(entries, 0)
+
+
+@kernel
+def spend(data: Array, stride: int, limbs: int, one: int, terms: Array, room: int, first: int, last: int) -> None:
+    """The budget game's ranks in range(first, last). An entry is the mistakes that would put that expert out."""
+    _spend(Numbers(data, stride, np.empty(limbs, np.int64)), limbs, _walk(terms, room, first), one, terms, first, last)

@@ -27,6 +27,7 @@ UNIT_SECONDS = 2e-3
 LEAST_UNIT_SECONDS, LONE_UNIT_SECONDS = 1e-4, 0.03
 SAMPLES = 256  # layers from which the cost of a long sweep is estimated
 VAST = 2**200
+MOST_KNOWN_LIMBS = 4  # each number up to this has a kernel of its own, which takes seconds to compile
 MEETING_SECONDS, LINK, WORKER_BYTES = 2e-3, 5e8, 2e8  # on a cluster: for each layer; bytes a second; a worker at rest
 
 
@@ -169,11 +170,11 @@ class Stepper:
     """Makes a range of a layer from the layer before, on all threads."""
 
     def __init__(self, game: Ranks, resources: Resources) -> None:
-        from minimax.solver.ranks.kernels import sweep
+        from minimax.solver.ranks.kernels import sweeper
 
         sides = [[(rank in side) != (1 in side) for rank in range(2, game.count + 1)] for side in game.menu]
         menu = np.array(sides, np.int64).reshape(len(game.menu), game.count - 1)
-        self._game, self._resources, self._sweep = game, resources, sweep
+        self._game, self._resources, self._sweeper = game, resources, sweeper
         self._fixed = 1 << game.point, game.terms(), game.room, menu
         self._paced, self._pace = (-1, 0), 0.0
 
@@ -183,7 +184,8 @@ class Stepper:
         if (shape := (game.widest(left), limbs := game.limbs(left))) != self._paced:
             self._paced, self._pace = shape, game.seconds(left) / game.size(left)
         far = left if game.cap is None else min(left, game.cap)
-        work = partial(self._sweep, data, source, target, stride, limbs, *self._fixed, game.widest(left - 1), far)
+        sweep = self._sweeper(limbs if limbs <= MOST_KNOWN_LIMBS else 0)
+        work = partial(sweep, data, source, target, stride, limbs, *self._fixed, game.widest(left - 1), far)
         unit = min(UNIT_SECONDS, max(len(ranks) * self._pace / 4 / resources.threads, LEAST_UNIT_SECONDS))
         units = resources.ranges(len(ranks), (LONE_UNIT_SECONDS if resources.threads == 1 else unit) / self._pace)
         resources.map(lambda part: work(ranks.start + part[0], ranks.start + part[1]), units)
