@@ -4,6 +4,9 @@ import logging
 import os
 import signal
 import socket
+import tempfile
+import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -76,13 +79,56 @@ def killing(client, report):
 
 
 @pytest.mark.parametrize(("job", "kept"), [(("any:5", 70), False), (("any:5", 70), True), (("random:64", 33), False)])
-def test_a_killed_worker_loses_nothing(job, kept, client, tmp_path, monkeypatch):
+def test_a_killed_worker_loses_nothing(job, kept, client, tmp_path, monkeypatch, caplog):
+    caplog.set_level(logging.INFO, "minimax")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setattr(checkpoints, "LEAST_INTERVAL", 0)
     monkeypatch.setattr(checkpoints, "RARITY", 0)
     before = set(client.nthreads())
     found = minimax.solve(*job, cluster=client, checkpoint=tmp_path if kept else None, progress=killing(client, 5))
     assert found == minimax.solve(*job)
     assert before - set(client.nthreads())
+    assert ("Resuming after layer" in caplog.text) == (job[0] == "any:5")
+    assert os.listdir(tmp_path) == [checkpoints.INDEX] * kept
+
+
+def test_without_room_for_a_spare_checkpoint_the_work_goes_on(client, monkeypatch, caplog):
+    caplog.set_level(logging.INFO, "minimax")
+    monkeypatch.setattr(checkpoints, "LEAST_INTERVAL", 0)
+    monkeypatch.setattr(checkpoints, "RARITY", 0)
+    monkeypatch.setattr(checkpoints.shutil, "disk_usage", lambda folder: SimpleNamespace(free=0))
+    assert minimax.solve("any:5", 70, cluster=client, progress=killing(client, 5)) == minimax.solve("any:5", 70)
+    assert "A worker was lost" in caplog.text and "Resuming" not in caplog.text
+
+
+def test_workers_that_keep_dying_are_reported(client, monkeypatch):
+    def lost(*arguments):
+        raise clusters.WorkerLost
+
+    monkeypatch.setattr(Crew, "advance", lost)
+    with pytest.raises(BadInput, match="Workers keep dying"):
+        minimax.solve("any:4", 30, cluster=client)
+
+
+def test_ctrl_c_frees_the_workers(client):
+    """Each of these tasks would take hours."""
+
+    def busy():
+        return any(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
+
+    def interrupt_once_busy(self, future):
+        while not busy():
+            time.sleep(0.05)
+        raise KeyboardInterrupt
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(clusters.Cluster, "result", interrupt_once_busy)
+        minimax.solve(np.random.default_rng(0).random((50, 9)), cluster=client, max_time="inf")
+    for _ in range(1200):
+        if not busy():
+            return
+        time.sleep(0.05)
+    pytest.fail("The tasks went on.")
 
 
 @pytest.mark.parametrize("first_on_cluster", [False, True])
@@ -132,9 +178,17 @@ def test_an_address_serves(client, command):
     assert command(*line, "--cluster", client.scheduler.address).out == command(*line).out != ""
 
 
-def test_local(command):
+def test_local(command, monkeypatch):
+    monkeypatch.delenv("MALLOC_TRIM_THRESHOLD_", raising=False)
     line = "solve", "any:4", "-l", "20"
     assert command(*line, "--cluster", "local", "--threads", "1").out == command(*line).out != ""
+    assert "MALLOC_TRIM_THRESHOLD_" not in os.environ
+
+
+def test_a_scheduler_without_workers(monkeypatch):
+    monkeypatch.setattr(clusters, "WORKER_SECONDS", 0.3)
+    with LocalCluster(n_workers=0, **clusters.LOOPBACK) as idle, pytest.raises(BadInput, match="has no workers"):
+        minimax.solve("any:3", 5, cluster=idle.scheduler_address)
 
 
 def test_an_unreachable_scheduler(monkeypatch):

@@ -7,11 +7,13 @@ import hashlib
 import json
 import os
 import re
+import shutil
+import tempfile
 import threading
 import time
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -133,7 +135,7 @@ class Checkpoint:
         try:
             files.write(str(path), fill, durable=True)
         except files.Unwritable as error:
-            raise BadInput(
+            raise files.Unwritable(
                 f"{error} The last good checkpoint is kept. Make room, and run the same command again."
             ) from None
 
@@ -180,3 +182,29 @@ class Checkpoint:
         if self._path(key).exists():
             self.flush()
             self._path(key).unlink(missing_ok=True)
+
+
+class Spare(Checkpoint):
+    """One that nobody asked for, to outlive a worker. It takes at most half the free disk, and never stops the work."""
+
+    def due(self, key: str, size: float) -> bool:
+        return super().due(key, size) and 2 * size < shutil.disk_usage(self._folder).free
+
+    def save(self, key: str, note: Any, arrays: Mapping[str, Iterable[Integers]]) -> None:
+        with suppress(files.Unwritable):
+            super().save(key, note, arrays)
+        self._saved[key] = time.monotonic()
+
+    def finish(self, key: str, result: Any) -> None:
+        return
+
+
+@contextmanager
+def spare() -> Iterator[Spare | None]:
+    """In a temporary folder; None where none can be written."""
+    with ExitStack() as stack:
+        store = None
+        with suppress(OSError, BadInput):
+            folder = tempfile.TemporaryDirectory(prefix="minimax-", ignore_cleanup_errors=True)
+            store = Spare(stack.enter_context(folder), {}, "a spare")
+        yield store

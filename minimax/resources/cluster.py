@@ -1,17 +1,19 @@
 """A Dask cluster: reaching it, running pure units of work on it, and telling a lost worker from a failure."""
 
 import logging
+import os
 import signal
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from types import FunctionType
 from typing import Any, NamedTuple
 
 from minimax.errors import BadInput, MinimaxError, quote
+from minimax.resources.memory import reuse_freed_memory_on_a_worker
 
 CONNECT_SECONDS, CLOSE_SECONDS = 4, 0.5
 WORKER_SECONDS = 20.0  # to wait while the cluster has no worker
@@ -47,7 +49,18 @@ def _describe(dask_worker: Any) -> tuple[Any, int, float]:
 def _run(work: bytes, items: Sequence[Any]) -> list[Any]:
     import cloudpickle
 
+    reuse_freed_memory_on_a_worker()
     return list(map(cloudpickle.loads(work), items))
+
+
+def heed_cancelling(label: str, share: float) -> None:
+    """The progress of a unit of work on a worker. Dask cannot stop a running task, so the task must look."""
+    from distributed.utils import thread_state
+    from distributed.worker import get_worker
+
+    with suppress(AttributeError, KeyError, ValueError):  # this thread runs no task
+        if get_worker().state.tasks[thread_state.key].state == "cancelled":
+            raise CancelledError
 
 
 @contextmanager
@@ -61,6 +74,7 @@ def connect(source: Any, threads: int, memory: float) -> Iterator["Cluster"]:
         if isinstance(source, str):
             stack.enter_context(_quiet())
             if source == "local":
+                stack.enter_context(_environment_kept())
                 with _uninterrupted():
                     source = stack.enter_context(_local(threads, memory))
             try:
@@ -104,6 +118,20 @@ def _local(count: int, memory: float) -> Iterator[Any]:
             yield cluster
         finally:
             cluster.sync(stop)
+
+
+@contextmanager
+def _environment_kept() -> Iterator[None]:
+    """Dask leaves its workers' settings in this process, where they would slow whatever it starts later."""
+    import dask
+
+    before = {name: os.environ.get(name) for name in dask.config.get("distributed.nanny.pre-spawn-environ")}
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            os.environ.pop(name, None)
+            os.environ.update({} if value is None else {name: value})
 
 
 @contextmanager
@@ -181,6 +209,15 @@ class Cluster:
                 raise BadInput(f"The worker {quote(address)} does not have minimax {__version__}. Install it there.")
         self.workers = [Worker(address, *found[address][1:]) for address in sorted(found)]
 
+    def gather(self, memory: float) -> bool:
+        """Muster the workers, and tell whether they have that much memory. A lost one may take a while to restart."""
+        deadline = time.monotonic() + WORKER_SECONDS
+        self.muster()
+        while self.memory < memory and time.monotonic() < deadline:
+            time.sleep(POLL_SECONDS)
+            self.muster()
+        return self.memory >= memory
+
     def spread(self, work: Callable[[Any], Any], batches: Iterator[Sequence[Any]]) -> Iterator[Any]:
         """The answers in order. Dask repeats the tasks of a worker that dies."""
         import cloudpickle
@@ -195,11 +232,14 @@ class Cluster:
             for batch in batches:
                 running.append(self.client.submit(_run, shared, batch, pure=False))
                 if len(running) > AHEAD * self.threads:
-                    yield from self.result(running.popleft())
+                    yield from self.result(running[0])
+                    running.popleft()
             while running:
-                yield from self.result(running.popleft())
+                yield from self.result(running[0])
+                running.popleft()
         finally:
-            running.clear()  # which cancels them
+            for future in running:  # a traceback may hold on to them
+                future.release()
 
     def result(self, future: Any, *, pinned: bool = False) -> Any:
         """With `pinned`, it depends on state that each worker holds, and the loss of any raises WorkerLost."""

@@ -48,8 +48,11 @@ class Resources:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """What a unit of work takes with it to a worker: one thread, and that thread's share of the memory."""
-        memory = self.cluster and self.cluster.memory / self.cluster.threads
-        return Resources, (memory or self.max_memory, self.max_time, 1)
+        if not self.cluster:
+            return Resources, (self.max_memory, self.max_time, 1)
+        from minimax.resources.cluster import heed_cancelling
+
+        return Resources, (self.cluster.memory / self.cluster.threads, self.max_time, 1, heed_cancelling)
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))

@@ -1,16 +1,30 @@
 """Fresh pages cost more than the arithmetic on them. These keep a long walk from asking for many."""
 
+import os
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 SHELF = 2**25  # bytes; numpy asks the system for huge pages at this size
+TRIM_THRESHOLD, MMAP_THRESHOLD = -1, -3  # options of glibc's mallopt
 
 
 def reuse_freed_memory() -> None:
     """glibc returns every freed block to the system unless it has seen a larger one freed, so show it one."""
     np.empty(SHELF - 2**16, np.uint8)
+
+
+def reuse_freed_memory_on_a_worker() -> None:
+    """Dask fixes glibc's thresholds at their lowest. This sets them to what glibc itself would come to."""
+    if "MALLOC_TRIM_THRESHOLD_" in os.environ:
+        import ctypes
+
+        with suppress(OSError, AttributeError, TypeError):  # another C library
+            ctypes.CDLL(None).mallopt(MMAP_THRESHOLD, SHELF)
+            ctypes.CDLL(None).mallopt(TRIM_THRESHOLD, 2 * SHELF)
+    reuse_freed_memory()
 
 
 class Shelf:

@@ -21,7 +21,6 @@ class Crew:
     """A piece on each worker."""
 
     def __init__(self, game: sweep.Ranks, cluster: Cluster, left: int) -> None:
-        cluster.muster()
         self._game, self._cluster, self._left, self.threads = game, cluster, left, cluster.threads
         self._division = division = pieces.Division(game, len(cluster.workers))
         make = partial(

@@ -1,22 +1,29 @@
 """One worker's part of a sweep on a cluster: a range of ranks that stays with it, and borders that travel.
 
 The ranges are cut anew for each layer, so that their work stays equal as the layers grow and shrink. A piece writes
-its new range over its old one, as `sweep` does, sliding to whichever end of its buffer is far enough away.
+its new range over its old one, as `sweep` does, sliding to whichever end of its buffer is far enough away. It
+starts on the ranks that read no border, so it seldom waits for one.
 """
 
-import threading
+import asyncio
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from minimax.experts.machine import Array
 from minimax.resources import Resources
+from minimax.resources.cluster import POLL_SECONDS
+from minimax.resources.memory import reuse_freed_memory_on_a_worker
 from minimax.solver.ranks import sweep
 
-LEAST = 2**15  # positions that are worth a worker
-PATIENCE = 600.0  # seconds to wait for a border, beyond ten times a layer's
+LEAST = 2**17  # positions that are worth a worker
+CALLED_OFF = "The sweep was called off."
+
+Found: TypeAlias = dict[tuple[int, int], list[int]]  # limbs, by the layer and the rank
 
 
 class Shares(NamedTuple):
@@ -24,6 +31,7 @@ class Shares(NamedTuple):
 
     owned: list[range]
     reads: list[range]  # in the layer before
+    reaches: list[int]  # at each cut, as `Ranks.reach` gives it
 
 
 class Division:
@@ -55,7 +63,7 @@ class Division:
             range(max(own.start - below, 0), min(own.stop + above, before)) if own else own
             for own, below, above in zip(owned, reaches, reaches[1:], strict=False)
         ]
-        return Shares(owned, reads)
+        return Shares(owned, reads, reaches)
 
     def held(self, left: int, place: int) -> range:
         """What a piece has of a layer: its own range, and what it will read."""
@@ -67,17 +75,27 @@ def common(one: range, other: range) -> range:
     return range(max(one.start, other.start), min(one.stop, other.stop))
 
 
+class Swap(NamedTuple):
+    taken: Future[Array]
+    given: Future[Array]
+
+
 class Piece:
-    """A Dask actor. Its coroutines run beside `advance`, on the worker's event loop."""
+    """A Dask actor. Its coroutines run on the worker's event loop, beside the thread that makes the layers.
+
+    A message costs Dask a millisecond, so two pieces swap their borders in one call, which the higher of them makes.
+    """
 
     def __init__(self, game: sweep.Ranks, count: int, least: int, place: int, threads: int, left: int) -> None:
+        reuse_freed_memory_on_a_worker()
         self._game, self._place, self.left = game, place, left
         self._division, self._resources = Division(game, count, least), Resources(threads=threads)
         self._stepper = sweep.Stepper(game, self._resources)
         self._data = np.zeros((self._division.limbs, sweep.stride_for(self._division.capacity)), np.int64)
         self._origin = self.held().start  # the rank at the start of the buffer
-        self._borders: dict[tuple[int, int], Array] = {}
-        self._news, self._closed = threading.Condition(), False
+        self._swaps: dict[tuple[int, int], Swap] = {}  # by the layer and the caller
+        self._awaited: dict[int, tuple[range, Any]] = {}  # by sender: the latest layer's border, and its future
+        self._closed = False
 
     def __sizeof__(self) -> int:
         return 1000  # or Dask would try to spill it
@@ -94,32 +112,42 @@ class Piece:
     def fetch(self, limb: int, ranks: range) -> Array:
         return self._view(ranks)[limb].copy()
 
-    async def receive(self, left: int, sender: int, border: Array) -> None:
-        with self._news:
-            self._borders[left, sender] = border
-            self._news.notify()
+    def _swap(self, left: int, caller: int) -> Swap:
+        return self._swaps.setdefault((left, caller), Swap(Future(), Future()))
+
+    async def swap(self, message: Array) -> Array:
+        """The message is the layer, the sender and its border. Returns this piece's border, once that is made."""
+        swap = self._swap(*(key := message[:2].tolist()))
+        swap.taken.set_result(message[2:])
+        if self._closed:
+            raise RuntimeError(CALLED_OFF)
+        try:
+            return await asyncio.wrap_future(swap.given)
+        finally:
+            del self._swaps[tuple(key)]
 
     async def close(self) -> None:
-        with self._news:
-            self._closed = True
-            self._news.notify()
+        self._closed = True
+        for swap in list(self._swaps.values()):
+            with suppress(InvalidStateError):  # it was given meanwhile
+                swap.given.set_exception(RuntimeError(CALLED_OFF))
 
-    def advance(
-        self, lefts: range, asked: Mapping[int, Sequence[int]], peers: Sequence[Any]
-    ) -> dict[tuple[int, int], list[int]]:
+    async def advance(self, lefts: range, asked: Mapping[int, Sequence[int]], peers: Sequence[Any]) -> Found:
         """Make those layers. Returns the limbs at the ranks that are asked for and that this piece owns."""
         if lefts.start != self.left + 1:
             raise RuntimeError("A piece was rebuilt in the middle of a sweep.")
-        found, sent = {}, list[Any]()
+        return await asyncio.to_thread(self._advance, lefts, asked, peers)  # Dask's profiler would sample its own
+
+    def _advance(self, lefts: range, asked: Mapping[int, Sequence[int]], peers: Sequence[Any]) -> Found:
+        found = {}
         for left in lefts:
             own = self._division.shares(left).owned[self._place]
             self._step(left, own)
             for rank in asked.get(left, ()):
                 if rank in own:
                     found[left, rank] = self._view(range(rank, rank + 1))[:, 0].tolist()
-            earlier, sent = sent, self._exchange(left, own, peers)
-            for message in earlier + sent * (left == lefts[-1]):
-                message.result()
+            self._send(own, peers)
+        self._take_borders()
         return found
 
     def _step(self, left: int, own: range) -> None:
@@ -127,29 +155,50 @@ class Piece:
         ascending = held.start - self._origin >= division.slide
         origin = held.start if ascending or not own else held.stop - division.capacity
         assert len(held) + 2 * division.slide <= division.capacity
-        places = self._data.reshape(-1), -self._origin, -origin, self._data.shape[1]
+        step = partial(self._stepper.step, self._data.reshape(-1), -self._origin, -origin, self._data.shape[1], left)
         for wave in sweep.waves(own, division.wave, ascending=ascending):
             if self._closed:
-                raise RuntimeError("The sweep was called off.")
-            self._stepper.step(*places, left, wave)
+                raise RuntimeError(CALLED_OFF)
+            if inner := common(wave, self._unhindered(left, own)):
+                step(inner)
+            for edge in (range(wave.start, inner.start), range(inner.stop, wave.stop)) if inner else (wave,):
+                if edge:
+                    self._take_borders()
+                    step(edge)
+        self._take_borders()
         self.left, self._origin = left, origin
 
-    def _exchange(self, left: int, own: range, peers: Sequence[Any]) -> list[Any]:
-        """Returns the messages that are on their way."""
-        owned, reads = self._division.shares(left).owned, self._division.shares(left + 1).reads
-        others = [place for place in range(len(peers)) if place != self._place]
-        sent = [
-            peers[place].receive(left, self._place, self._view(border).copy())
-            for place in others
-            if (border := common(own, reads[place]))
-        ]
-        for place in others:
-            if border := common(owned[place], reads[self._place]):
-                self._view(border)[...] = self._border(left, place)
-        return sent
+    def _unhindered(self, left: int, own: range) -> range:
+        """The ranks that read none of the awaited borders."""
+        reach = self._division.shares(left).reaches[self._place + 1]
+        borders = [(sender, border) for sender, (border, _) in self._awaited.items() if border]
+        first = max((border.stop + reach for sender, border in borders if sender < self._place), default=own.start)
+        last = min((border.start - reach for sender, border in borders if sender > self._place), default=own.stop)
+        return range(first, last)
 
-    def _border(self, left: int, sender: int) -> Array:
-        with self._news:
-            patience = PATIENCE + 10 * self._game.seconds(left)
-            self._news.wait_for(lambda: self._closed or (left, sender) in self._borders, patience)
-            return self._borders.pop((left, sender))
+    def _send(self, own: range, peers: Sequence[Any]) -> None:
+        owned, reads = self._division.shares(self.left).owned, self._division.shares(self.left + 1).reads
+        for place, peer in enumerate(peers):
+            given, taken = common(own, reads[place]), common(owned[place], reads[self._place])
+            if place == self._place or not (given or taken):
+                continue
+            limbs = self._view(given) if given else ()
+            if place < self._place:
+                self._awaited[place] = taken, peer.swap(np.concatenate([(self.left, self._place), *limbs]))
+            else:
+                swap = self._swap(self.left, place)
+                swap.given.set_result(np.array(limbs, np.int64).reshape(-1))
+                self._awaited[place] = taken, swap.taken
+
+    def _take_borders(self) -> None:
+        while self._awaited:
+            _, (border, future) = self._awaited.popitem()
+            numbers = self._result(future)
+            if border:
+                self._view(border)[...] = numbers.reshape(-1, len(border))
+
+    def _result(self, future: Any) -> Array:
+        while not self._closed:
+            with suppress(TimeoutError):
+                return future.result(POLL_SECONDS)
+        raise RuntimeError(CALLED_OFF)

@@ -1,21 +1,24 @@
 """Numbers read from a sweep that may run on a cluster, and may be resumed from a checkpoint."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from minimax.errors import BadInput
 from minimax.experts.machine import Array
 from minimax.resources import Resources
-from minimax.resources.checkpoints import Saved, chunked, digest
+from minimax.resources.checkpoints import Checkpoint, Saved, chunked, digest, spare
 from minimax.resources.cluster import WorkerLost
 from minimax.solver.ranks import numbering, sweep
 from minimax.solver.ranks.crew import Asked, Crew
 
 RUN_SECONDS = 0.5  # of layers that workers make between two words from the client
+MOST_LOSSES = 8
 
 
 class Stage(NamedTuple):
@@ -28,7 +31,14 @@ class Stage(NamedTuple):
 
 def read(game: sweep.Ranks, asked: Asked, name: str, resources: Resources) -> Iterator[tuple[int, list[fmpq]]]:
     """U at those ranks, layer by layer."""
-    store, found = resources.checkpoint, dict[int, list[fmpq]]()
+    with spare() if resources.cluster and not resources.checkpoint else nullcontext(resources.checkpoint) as store:
+        yield from _read(game, asked, name, store, resources)
+
+
+def _read(
+    game: sweep.Ranks, asked: Asked, name: str, store: Checkpoint | None, resources: Resources
+) -> Iterator[tuple[int, list[fmpq]]]:
+    found: dict[int, list[fmpq]] = {}
     key = digest(game.identity(), sorted(asked.items())) if store else ""
 
     def news(read: Iterable[tuple[int, Iterable[Any]]]) -> list[tuple[int, list[fmpq]]]:
@@ -43,6 +53,7 @@ def read(game: sweep.Ranks, asked: Asked, name: str, resources: Resources) -> It
         store.finish(key, finished)
         yield from news(finished)
         return
+    losses = Counter[int]()  # of workers, by the layer that the sweep went on from
     while True:
         if saved := store.load(key) if store else None:
             logging.getLogger("minimax").info(f"Resuming after layer {saved.note['left']:,} of {game.rounds:,}.")
@@ -56,6 +67,11 @@ def read(game: sweep.Ranks, asked: Asked, name: str, resources: Resources) -> It
                         store.save(key, {"left": left, "read": written()}, limbs)
             break
         except WorkerLost:
+            losses[done := saved.note["left"] if saved else 0] += 1
+            if losses[done] > MOST_LOSSES:
+                raise BadInput(
+                    f"Workers keep dying after layer {done:,} of {name}. Give them more memory, and see their logs."
+                ) from None
             logging.getLogger("minimax").info("A worker was lost; the others redo its layers.")
     if store:
         store.finish(key, written())
@@ -74,6 +90,9 @@ def _spread(game: sweep.Ranks, asked: Asked, saved: Saved | None, name: str, res
     assert resources.cluster
     left = saved.note["left"] if saved else 0
     meter = game.meter(name, resources, left)
+    needed = game.cost(resources, spread=True)
+    if not resources.cluster.gather(needed.shared):
+        raise resources.refusal(f"{name}, on the workers that are left,", needed._replace(seconds=0))
     with closing(Crew(game, resources.cluster, left)) as crew:
         if saved:
             crew.load(saved)

@@ -108,8 +108,8 @@ class Ranks:
         size = numbering.count(levels := self.count - 1, widest)
         moves = len(self.menu) * size or numbering.all_moves(levels, widest)
         ends = numbering.all_moves(levels - 1, widest) * (1 + levels / (4 * widest + 4))
-        each = 2e-10 if limbs == 1 else 3.5e-10 * limbs
-        return moves * each + size * limbs * 8e-10 + ends * (4e-9 + 12 * each)
+        in_runs = moves * limbs * (1.6e-10 if limbs <= 2 else 2.6e-10) + size * limbs * 1e-10
+        return in_runs + ends * (1.4e-9 if limbs == 1 else 3e-9 * limbs) + numbering.count(levels - 1, widest) * 8e-8
 
     @property
     def room(self) -> int:
