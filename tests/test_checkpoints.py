@@ -7,6 +7,7 @@ import random
 import signal
 import subprocess
 import sys
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -173,6 +174,18 @@ def test_format_1_still_resumes(name, job, tmp_path):
     resumed = minimax.solve(*job, checkpoint=tmp_path, progress=lambda label, share: shares.append(share))
     assert resumed == minimax.solve(*job)
     assert shares[0] > 0.2
+
+
+def test_format_1_of_the_halves_engine_still_resumes(tmp_path):
+    with tarfile.open(STORED / "format-1-halves.tar.xz") as packed:
+        for member in filter(tarfile.TarInfo.isfile, packed):
+            (tmp_path / member.name).write_bytes(packed.extractfile(member).read())
+    advice = [[f"{(t * 31 + i * i * 17 + t * t * i * 7) % 1009}/1009" for i in range(40)] for t in range(26)]
+    shares = []
+    resumed = minimax.solve(advice, checkpoint=tmp_path, threads=1, progress=lambda label, share: shares.append(share))
+    assert resumed == minimax.solve(advice)
+    assert next(filter(None, shares)) > 0.2
+    assert os.listdir(tmp_path) == [checkpoints.INDEX]
 
 
 def test_the_helper_beside_a_link_is_watched(save, tmp_path):

@@ -10,7 +10,11 @@ import pytest
 from helpers import stopped_after
 
 import minimax
-from minimax import Interrupted
+from minimax import Interrupted, TooLarge
+from minimax.resources import machine
+from minimax.solver import positions
+from minimax.solver.expanding import Game
+from minimax.verbs.calls import Call
 
 MINIMAX = [sys.executable, "-m", "minimax"]
 WAITING = """
@@ -98,16 +102,50 @@ def test_a_dry_run_counts_the_positions():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to this limit")
 @pytest.mark.parametrize(
-    ("line", "status"),
-    [("solve any:6 -l 220", 3), ("solve markov:1 -l 2000", 3), ("worst p any:2 -l 3000", 3), ("solve any:5 -l 90", 0)],
+    ("line", "megabytes", "words"),
+    [
+        ("solve any:6 -l 220", 2000, "largest that fits"),
+        ("solve markov:1 -l 2000", 2000, "largest that fits"),
+        ("worst p any:2 -l 3000", 2000, "largest that fits"),
+        ("solve any:5 -l 90", 2000, ""),
+        ("solve any:5 -l 9", 400, "Raise the ulimit"),
+        ("solve markov:1 -l 9", 400, ""),
+    ],
 )
-def test_under_a_ulimit_it_refuses_or_finishes(line, status):
+def test_under_a_ulimit_it_refuses_or_finishes(line, megabytes, words):
     def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
+        resource.setrlimit(resource.RLIMIT_AS, (megabytes * 10**6,) * 2)
 
     environment = {"OPENBLAS_NUM_THREADS": "1"}  # each of its threads would take address space
     run = subprocess.run(
         [*MINIMAX, *line.split(), "--threads", "2"], preexec_fn=cap, capture_output=True, text=True, env=environment
     )
-    assert (run.returncode, "Traceback" in run.stderr) == (status, False)
-    assert ("largest that fits" in run.stderr) == bool(status)
+    assert (run.returncode, "Traceback" in run.stderr) == (3 if words else 0, False)
+    assert words in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("own", "limited"),
+    [
+        ("0::/", "memory.max"),
+        ("0::/slurm/job/step", "slurm/job/memory.max"),
+        ("5:cpu:/\n4:memory:/job/step", "memory/job/memory.limit_in_bytes"),
+        ("4:memory:/docker/out-of-sight", "memory/memory.limit_in_bytes"),
+    ],
+)
+def test_a_containers_or_a_jobs_limit_counts(own, limited, tmp_path, monkeypatch):
+    (tmp_path / "own").write_text(own)
+    (tmp_path / limited).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / limited).write_text("500000000\n")
+    monkeypatch.setattr(machine, "OWN_GROUPS", tmp_path / "own")
+    monkeypatch.setattr(machine, "GROUPS", tmp_path)
+    monkeypatch.setattr(machine, "memory", machine.memory.__wrapped__)
+    with pytest.raises(TooLarge, match="the limit is 130 MB"):
+        minimax.solve("any:5", 230)
+
+
+@pytest.mark.parametrize(("experts", "rounds"), [("markov:1", 200), ("markov:3", 30), ("shifting:2", 70)])
+def test_a_dry_run_counts_a_short_game_in_full(experts, rounds):
+    call = Call([experts], {})
+    size = positions.measure(Game.start(call.experts.compact(rounds)), 1e9, call.resources)
+    assert float(minimax.solve(experts, rounds, dry_run=True).steps[0].positions) == pytest.approx(size.total, 0.01)

@@ -33,6 +33,7 @@ class ExpertSet(ABC):
     length: int | None = None  # of a table
     outcomes: str | None = None  # from a table's outcome column
     reading: Reading | None = None
+    menu: tuple[frozenset[int], ...] = ()  # the rank sets that an adversary keeps to, if it does
     stationary = False  # its compact machine plays every round in the same way
 
     @abstractmethod

@@ -1,10 +1,6 @@
-"""Amounts of memory and time: as users write them, as messages give them, and as this machine has them."""
+"""Amounts of memory and time, as users write them and as messages give them."""
 
-import os
 import re
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
 
 from minimax.errors import BadInput, quote
 
@@ -14,7 +10,6 @@ BYTES = {"": 1, "b": 1} | {
     for suffix in ("", "b", "i", "ib")
 }
 SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
-CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 def parse_bytes(value: float | str) -> float:
@@ -48,33 +43,3 @@ def _shown(amount: float, units: dict[str, float]) -> str:
     unit = [name for name, size in units.items() if size <= max(amount, 1)][-1]
     count = amount / units[unit]
     return f"over a million {unit}" if count > 1e6 else f"{float(f'{count:.2g}'):,g} {unit}"
-
-
-@cache
-def machine_memory() -> int:
-    """The machine's memory, or the container's, or what a ulimit leaves, where that is less."""
-    import psutil
-
-    limits = [psutil.virtual_memory().total]
-    for path in CGROUP_LIMITS:
-        with suppress(OSError, ValueError):  # no such control group, or "max"
-            limits.append(int(Path(path).read_text()))
-    return min(limits + _ulimits())
-
-
-def _ulimits() -> list[int]:
-    import psutil
-
-    found, process = [], psutil.Process()
-    with suppress(AttributeError):  # the system has no such limits
-        for kind, used in (
-            (psutil.RLIMIT_AS, process.memory_info().vms),
-            (psutil.RLIMIT_DATA, process.memory_info().data),
-        ):
-            if (limit := process.rlimit(kind)[0]) != psutil.RLIM_INFINITY:
-                found.append(max(limit - used, 0))
-    return found
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -6,10 +6,13 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core import event
-
+from minimax.resources import machine
 from minimax.resources.costs import CLOCK
+
+machine.admit_kernels()
+
+import numba  # noqa: E402
+from numba.core import event  # noqa: E402
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -22,6 +22,7 @@ class Cost(NamedTuple):
     memory: float
     positions: float = 0
     shared: float = 0  # memory on a cluster's workers, all together
+    kernels: float = 0  # anything but 0 if numba must be loaded
 
     def plus(self, other: "Cost") -> "Cost":
         return Cost(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
@@ -32,8 +33,8 @@ class Cost(NamedTuple):
     @staticmethod
     def in_turn(costs: Sequence["Cost"]) -> "Cost":
         """Of jobs that run one after another."""
-        seconds, memory, positions, shared = zip(*costs, strict=True)
-        return Cost(sum(seconds), max(memory), sum(positions), max(shared))
+        seconds, memory, positions, shared, kernels = zip(*costs, strict=True)
+        return Cost(sum(seconds), max(memory), sum(positions), max(shared), max(kernels))
 
 
 class Foreseen(Exception):

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
 from minimax.errors import TooLarge, counted
-from minimax.resources import amounts
+from minimax.resources import amounts, machine
 from minimax.resources.costs import CLOCK, Cost, Foreseen, largest
 from minimax.specs import whole
 
@@ -21,7 +21,7 @@ Progress: TypeAlias = Callable[[str, float], None]  # what is being done, and th
 
 SIZES = {"-l": "round", "--budget": "mistake", "examples =": "example"}  # what each option counts
 HOUR = 3600.0
-SURELY_FREE = 10**8  # bytes that need no look at the machine
+SURELY_FREE = 2 * 10**7  # bytes that need no look at the machine
 MOST_THREADS = 1024
 LEAST_THREADED = 1e-3  # seconds
 BATCH_SECONDS = 0.5  # of units that each thread takes before their answers are handed on
@@ -37,10 +37,11 @@ class Resources:
     ) -> None:
         self._max_memory = None if max_memory is None else amounts.parse_bytes(max_memory)
         self.max_time = HOUR if max_time is None else amounts.parse_seconds(max_time)
-        self.threads = amounts.cores() if threads is None else min(whole(threads, "--threads", 1), MOST_THREADS)
+        self.threads = machine.cores() if threads is None else min(whole(threads, "--threads", 1), MOST_THREADS)
         self.progress = progress
         self.patience = self.max_time  # the limit for estimates, which may be less than the limit for the clock
         self.stepwise = self.rehearsing = False
+        self.planning = False  # the estimates are the result, so they are worth refining
         self.checkpoint: Checkpoint | None = None
         self.cluster: Cluster | None = None
         self.stopping = threading.Event()
@@ -61,11 +62,11 @@ class Resources:
 
     @property
     def max_memory(self) -> float:
-        return amounts.machine_memory() / 2 if self._max_memory is None else self._max_memory
+        return max(machine.default_limit(), SURELY_FREE) if self._max_memory is None else self._max_memory
 
     @property
     def speedup(self) -> int:
-        return min(self.threads, amounts.cores())
+        return min(self.threads, machine.cores())
 
     @property
     def hands(self) -> int:
@@ -102,6 +103,10 @@ class Resources:
 
     def fits(self, cost: Cost) -> bool:
         return cost.seconds <= self.patience and self.holds(cost.memory) and self._shares(cost.shared)
+
+    def surely_fits(self, cost: Cost, error: float) -> bool:
+        """Whether an estimate that may be off by that factor is good enough."""
+        return not self.planning and self.fits(cost.times(error))
 
     def _shares(self, memory: float) -> bool:
         return not self.cluster or memory <= self.cluster.memory

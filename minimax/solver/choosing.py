@@ -1,13 +1,14 @@
 """The choice of engine: estimate every one that applies, take the quickest that fits, or refuse."""
 
 import math
+import operator
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from minimax.errors import TooLarge, counted
 from minimax.experts.base import Experts
-from minimax.experts.machine import Machine
+from minimax.experts.machine import Array, Machine
 from minimax.experts.named import Periodic, Shifting
 from minimax.experts.static import Static
 from minimax.numbers import Ratio, to_fmpq
@@ -21,6 +22,8 @@ from minimax.solver.static_game import StaticGame
 TINY = 2**16  # experts × sequences that are solved before numba could be loaded
 TRIAL_SECONDS = 0.4  # the longest of the short games from which a size is projected
 COMFORT = 30  # a projection this far inside the limits needs no refining
+LATTICE_ERROR = 4  # of a static game's size, until it is corrected by a game of about these seconds:
+CORRECTING_SECONDS = 1.0
 LONG_TABLE = 512
 
 
@@ -39,6 +42,7 @@ class Solver:
         self._gaps = [loss - self._lead for loss in losses] if losses and max(losses) > self._lead else None
         self.static = isinstance(experts, Static) and not (isinstance(experts, Shifting) and not self._gaps)
         self._forecast = Forecast(lambda rounds, most: positions.measure(self._game(rounds), most, resources))
+        self._correction: Size | None = None
 
     def solve(self, rounds: int) -> Solution:
         if not rounds:
@@ -134,7 +138,10 @@ class Solver:
         def cost(size: Size) -> Cost:
             return positions.cost(machine, game.rounds, size, static=True)
 
-        size = min(ordering.lattice_size(advice, game.widest), tree(game.rounds))
+        size = ordering.lattice_size(advice, game.widest)
+        if refine and game.count <= MOST_RIVALS and self._in_doubt(cost(size), rival):
+            self._correct(advice, game.widest, size.total * min(CORRECTING_SECONDS / cost(size).seconds, 1 / 5))
+        size = min(Size(*map(operator.mul, size, self._correction or (1, 1))), tree(game.rounds))
         if game.count > MOST_RIVALS and not self.resources.within(min(rival, 1)).fits(cost(size)):
             # Among many experts the estimate sees no merging, though a pattern in their advice may bring much.
             size = min(size, self._project(machine, rounds, cost, rival if refine else 0))
@@ -146,15 +153,30 @@ class Solver:
 
         return [*plans, Plan("positions", cost(size), run)]
 
+    def _in_doubt(self, cost: Cost, rival: float) -> bool:
+        """Whether the error of a static game's estimate may decide if it is solved, or how."""
+        if self._correction or cost.seconds < CORRECTING_SECONDS / 2 or cost.seconds > LATTICE_ERROR * rival:
+            return False
+        if not self.resources.fits(cost.times(1 / LATTICE_ERROR**2)):
+            return False
+        return not self.resources.surely_fits(cost, LATTICE_ERROR) or cost.seconds * LATTICE_ERROR > rival
+
+    def _correct(self, advice: Array, widest: int, most: float) -> None:
+        few = ordering.thinned(advice, widest, most)
+        if found := positions.measure(Game.start(Machine.static(few, widest)), 3 * most, self.resources):
+            self._correction = Size(*map(operator.truediv, found, ordering.lattice_size(few, widest)))
+
     def _project(self, machine: Machine, rounds: int, cost: Callable[[Size], Cost], rival: float) -> Size:
         """Spend on the projection no more than a small part of the `rival` engine's seconds."""
 
         def settled(size: Size) -> bool:
             needed = cost(size)
-            return rival < 0.5 or (3 * needed.seconds < rival and self.resources.fits(needed.times(COMFORT)))
+            return rival < 0.5 or (3 * needed.seconds < rival and self.resources.surely_fits(needed, COMFORT))
 
         each = positions.cost(machine, 1, Size(1e6, 0), static=False).seconds / 1e6
-        return self._forecast.refine(rounds, min(TRIAL_SECONDS, rival / 30) / each, settled)
+        return self._forecast.refine(
+            rounds, min(TRIAL_SECONDS, rival / 30) / each, settled, whole=self.resources.planning
+        )
 
 
 def _arranged(game: StaticGame) -> Game:

@@ -35,9 +35,8 @@ def cost(game: StaticGame, resources: Resources) -> Cost | None:
     if game.widest > 1 or game.rounds > MOST_ROUNDS:
         return None
     head, tail = _shape(game)
-    return Cost(
-        2e-4 + 2 ** (head + 1) * _block_seconds(game.count, tail) / resources.hands, game.count * 600, 2.0**game.rounds
-    )
+    seconds = 2e-4 + 2 ** (head + 1) * _block_seconds(game.count, tail) / resources.hands
+    return Cost(seconds, game.count * (100 + 8 * game.rounds), 2.0**game.rounds, kernels=1)
 
 
 def solve(game: StaticGame, name: str, resources: Resources) -> Solution:

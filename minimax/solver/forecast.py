@@ -21,9 +21,9 @@ class Size(NamedTuple):
     peak: float  # in the largest
 
 
-def census(sizes: Iterable[int], most: float) -> Size | None:
+def census(sizes: Iterable[float], most: float) -> Size | None:
     """The size of a game from its layers' sizes, or None as soon as it passes `most`."""
-    total, peak = 1, 1
+    total, peak = 1.0, 1.0
     for size in sizes:
         total, peak = total + size, max(peak, size)
         if total > most:
@@ -43,8 +43,11 @@ class Forecast:
         self._measure = measure
         self._known: dict[int, Size] = {}
 
-    def refine(self, rounds: int, most: float, settled: Callable[[Size], bool]) -> Size:
-        """Measure ever longer games, of up to `most` positions, until the forecast for `rounds` is `settled`."""
+    def refine(self, rounds: int, most: float, settled: Callable[[Size], bool], *, whole: bool = False) -> Size:
+        """Measure ever longer games, of up to `most` positions, until the forecast for `rounds` is `settled`.
+
+        With `whole`, the game itself may be among them.
+        """
         while True:
             size, last = self.size(rounds), max(self._known, default=0)
             if (not last or self._known[last].total >= TELLING) and settled(size):
@@ -53,7 +56,11 @@ class Forecast:
                 trial = FIRST_HORIZONS[len(self._known)]
             else:
                 trial = largest(lambda h: self.size(h).total <= most, int(last * STRIDE) + 1)
-            if trial < last * 1.06 or trial > rounds * 0.8 or not (found := self._measure(trial, 3 * most + 2**9)):
+            if whole and trial >= rounds > max(last, FIRST_HORIZONS[-1]) and len(self._known) >= len(FIRST_HORIZONS):
+                trial = rounds
+            elif trial < last * 1.06 or trial > rounds * (1 if whole else 0.8):
+                return size
+            if not (found := self._measure(trial, 3 * most + 2**9)):
                 return size
             self._known[trial] = found
 

@@ -53,8 +53,8 @@ def cost(game: StaticGame, resources: Resources) -> Cost:
     entries = 4 * game.count * 2 ** (free / 4 + 0.5)
     digits = game.total_spread.bit_length() // DIGIT + 1
     memory = entries * (16 * digits + 24 * resources.threads) + resources.threads * (10 * half + 1000 * game.count)
-    setup = 1e-3 + entries * 2e-8 + game.count * game.rounds * 3e-7
-    return Cost(setup + 2 ** (fixed + 1) * seconds / resources.hands, memory, 2.0**game.rounds)
+    setup = 1e-3 + entries * 2e-8 + game.count * game.rounds * (3e-7 if digits == 1 else 1e-5)
+    return Cost(setup + 2 ** (fixed + 1) * seconds / resources.hands, memory, 2.0**game.rounds, kernels=1)
 
 
 def _sums(losses: Array, places: int) -> Array:

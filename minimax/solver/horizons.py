@@ -40,7 +40,7 @@ class Horizons:
             costs += [self._solver.cost(rounds, refine=False) for rounds in sample[1:]]
         mean = sum(cost.seconds for cost in costs) / len(costs)
         visited = sum(cost.positions for cost in costs) / len(costs) * len(horizons)
-        return Cost(max((mean + 3e-4) * len(horizons), costs[0].seconds), costs[0].memory, visited)
+        return costs[0]._replace(seconds=max((mean + 3e-4) * len(horizons), costs[0].seconds), positions=visited)
 
     def _together(self, horizons: Sequence[int]) -> Cost | None:
         if not self._experts.stationary or len(horizons) < FEWEST_SHARED or not horizons[-1]:
@@ -50,7 +50,8 @@ class Horizons:
         size = self._forecast.refine(
             rounds,
             TRIAL_POSITIONS / machine.lanes,
-            lambda size: self._resources.fits(positions.cost(machine, rounds, size, static=False).times(COMFORT)),
+            lambda size: self._resources.surely_fits(positions.cost(machine, rounds, size, static=False), COMFORT),
+            whole=self._resources.planning,
         )
         return positions.cost(machine, rounds, size, static=False)
 

@@ -20,6 +20,10 @@ MOST_DIRECT = 2**24
 PRIME = 2**61 - 1
 
 
+def needs_kernels(edges: float) -> bool:
+    return edges > SORTED
+
+
 class Merger:
     """`groups` is as for `advance`: where it is not 0, every group has a lane at 0."""
 
@@ -63,7 +67,7 @@ class Merger:
 
     def _combine(self, states: Array, lanes: Array, factors: Array, offset: int) -> Array:
         """offset + Σ factor × lane, modulo 2^64; the last factor is the state's."""
-        if len(states) <= SORTED:
+        if not needs_kernels(len(states)):
             return factors[:-1] @ lanes + factors[-1] * states  # a sort needs no offset
         from minimax.solver.merge_kernels import combine
 
@@ -73,7 +77,7 @@ class Merger:
         return keys
 
     def _number(self, keys: Array, span: float) -> tuple[Array, Array]:
-        if len(keys) <= SORTED:
+        if not needs_kernels(len(keys)):
             _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
             return firsts, kinds.astype(np.int32)
         from minimax.solver import merge_kernels

@@ -7,6 +7,7 @@ So the rounds that separate the nearest two experts go first, then those of the 
 import numpy as np
 
 from minimax.experts.machine import Array
+from minimax.resources import largest
 from minimax.solver.expanding import MOST_RIVALS
 from minimax.solver.forecast import Size
 from minimax.solver.static_game import StaticGame
@@ -41,6 +42,15 @@ def lattice_size(advice: Array, widest: int) -> Size:
     if count <= MOST_RIVALS and widest < 2**40:
         sizes = np.minimum(sizes, np.maximum(_boxes(advice, starts) / 2, 1))  # the boxes' corners are empty
     return Size(float(sizes @ lengths), float(sizes.max()))
+
+
+def thinned(advice: Array, widest: int, most: float) -> Array:
+    """Evenly spaced rounds, as many as give about `most` positions. The estimate errs on them as on the whole game."""
+
+    def some(rounds: int) -> Array:
+        return advice[np.arange(rounds) * len(advice) // rounds]
+
+    return some(max(largest(lambda rounds: lattice_size(some(rounds), widest).total <= most, len(advice)), 1))
 
 
 def _boxes(advice: Array, starts: Array) -> Array:

@@ -38,13 +38,19 @@ def cost(machine: Machine, rounds: int, size: Size, *, static: bool) -> Cost:
         seconds, numbers = seconds + 1.2e-9 * limbs, 16 * limbs
     else:
         seconds, numbers = seconds + 1e-6 + 2e-8 * limbs, 8 * (40 + 8 * limbs)
-    links = 0 if static and _can_count(machine, size) else 8 + 2 * (1 if machine.denominator < 2**7 else width)
-    memory = size.peak * (4.5 * machine.lanes * width + 90 + 1.5 * numbers) + size.total * links + 700 * rounds
-    return Cost(size.total * seconds + 1e-4 * rounds, memory if size.peak <= MOST_POSITIONS else np.inf, size.total)
+    links, numbers = 8 + 2 * (1 if machine.denominator < 2**7 else width), 1.5 * numbers
+    if static and _can_count(machine, size):
+        links, numbers = 0, 14 * limbs
+    memory = size.peak * (3.2 * machine.lanes * width + 85 + numbers) + size.total * links + 700 * rounds
+    memory = memory if size.peak <= MOST_POSITIONS else np.inf
+    return Cost(size.total * seconds + 1e-4 * rounds, memory, size.total, kernels=size.total > SMALL)
 
 
 def measure(game: Game, most: float, resources: Resources) -> Size | None:
-    return census((links.size for links in expand(game, resources)), most)
+    """None if it has over `most` positions, or a layer that the memory would not hold."""
+    each = cost(game.machine, 1, Size(0, 1e3), static=False).memory / 1e3
+    sizes = (links.size for links in expand(game, resources))
+    return census((size if resources.holds(2 * size * each) else most + 1 for size in sizes), most)
 
 
 def _guarded(game: Game, name: str, resources: Resources, *, static: bool) -> Iterator[Links]:

@@ -60,7 +60,8 @@ def of_static(experts: Static, rounds: int, gaps: Sequence[Ratio] | None, draw: 
         return -(-experts.count(horizon) // WIDTH) * (horizon // GROUP + 2) * STEP_SECONDS
 
     def cost(horizon: int) -> Cost:
-        return Cost(pace(horizon) * (draw.samples / resources.hands + 10**4), 60 * experts.count(horizon) * horizon)
+        seconds = pace(horizon) * (draw.samples / resources.hands + 10**4)
+        return Cost(seconds, 60 * experts.count(horizon) * horizon, kernels=1)
 
     resources.require(f"Sampling {experts.name} {draw.samples:,} times", cost, rounds, hint="Or take fewer --samples.")
     advice, repeats, denominator, rounding = experts.rough_tally(rounds)

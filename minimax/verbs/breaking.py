@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, Unpack
 
 from minimax.errors import TooLarge
-from minimax.experts.adversary import Adversary
 from minimax.learners.base import Settings
 from minimax.learners.loading import name_of
 from minimax.learners.search import worst as searching
@@ -78,14 +77,15 @@ def worst(
     rounds, (name, set_up) = call.rounds(rounds), call.learner(learner)
     goal = Goal(loss_budget(budget), 1 if top is None else whole(top, "--top", 1), counts_ties=True, log=call.log)
     sequences.check_target(save, experts, learner)
+    comparable = budget is None and not call.experts.menu
     if dry_run:
-        return Plan(call).searches(learner, call.experts, [rounds], goal, beam_width(beam)).result()
+        plan = Plan(call).searches(learner, call.experts, [rounds], goal, beam_width(beam))
+        return (plan.value_if_quick(call.experts, rounds, VALUE_SECONDS) if comparable else plan).result()
     search = search_for(player := set_up(call.experts, rounds), call.experts, rounds, goal, call.resources)
     found, count = searching.worst_case(search, beam=beam_width(beam)), call.experts.count(rounds)
     first, probed = Sequence.of(found.sequences[0]), (probe := searching.Probe(search)).worst()
     if save is not None:
         sequences.save(save, first.advice, first.outcomes, count)
-    comparable = budget is None and not (isinstance(call.experts, Adversary) and call.experts.menu)
     value = _value(call, rounds) if comparable else None
     return Worst(
         **call.common(),

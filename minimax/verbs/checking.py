@@ -67,7 +67,7 @@ def check(
             **call.common(),
             formula=parsed.text,
             learner=name,
-            subject=f"the regret of {name}" if name else _VALUES[any(getattr(one, "menu", ()) for one in call.sets)],
+            subject=f"the regret of {name}" if name else _VALUES[any(one.menu for one in call.sets)],
             verdict=REFUTED if counterexample else HOLDS if holds else UNDECIDED,
             scope=f"{call.name} at ℓ = {_spans(sorted({row.rounds for row in rows}))}: {judge.scope()}",
             counterexample=counterexample,

@@ -189,7 +189,7 @@ class _Rows:
         else:
             solution = self.solver.solve(rounds)
             value, formula, clipped = Exact.of(solution.value), Exact.of(solution.formula), Clipping.of(solution)
-        restricted = isinstance(self.experts, Adversary) and self.experts.menu
+        restricted = self.experts.menu
         found = {
             name: self.worst(set_up(self.experts, rounds), rounds, None if restricted else value)
             for name, set_up in self.set_ups.items()

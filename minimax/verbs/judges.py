@@ -255,12 +255,7 @@ class ValueJudge:
                 )
 
     def _witness(self, experts: ExpertSet, rounds: int) -> searching.Sequence | None:
-        if (
-            self._games.call.log
-            or self._games.budget is not None
-            or rounds > LONGEST_WITNESS
-            or (isinstance(experts, Adversary) and experts.menu)
-        ):
+        if self._games.call.log or self._games.budget is not None or rounds > LONGEST_WITNESS or experts.menu:
             return None
         experts = Adversary(experts.size) if isinstance(experts, Adversary) else experts
         with suppress(TooLarge):
@@ -270,7 +265,7 @@ class ValueJudge:
 
     def scope(self) -> str:
         sets, budget = self._games.horizons, self._games.budget
-        menus = [one for one in sets if isinstance(one, Adversary) and one.menu]
+        menus = [one for one in sets if one.menu]
         forced = "only the regret that the menu forces, which is a lower bound on the value"
         scope = (
             "the minimax value, which is the best that any learner can guarantee" if len(menus) < len(sets) else forced

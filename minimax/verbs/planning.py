@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -13,17 +14,12 @@ from minimax.learners.search.finding import Goal
 from minimax.learners.search.guessing import search_for
 from minimax.learners.search.worst import Probe, replay_cost, worst_case
 from minimax.numbers import Estimate, Exact, Ratio
-from minimax.resources import Cost, Resources
+from minimax.resources import Cost, Resources, machine
 from minimax.resources.costs import CLOCK, Foreseen
 from minimax.verbs.calls import Call, Result
 from minimax.verbs.valuing import Valuer, normalizer
 
-AT_REST = 150e6  # bytes: Python, with numba loaded
-SPREADS: dict[str, Ratio] = {
-    "positions": 2,
-    "memory": Fraction(13, 10),
-    "seconds": 3,
-}  # the factor that an estimate may be off by
+SPREADS: dict[str, Ratio] = {"positions": 2, "memory": Fraction(13, 10), "seconds": 3}  # the factor of an error
 METHOD = "from the engines' measured costs"
 VAST = 1e300
 
@@ -53,9 +49,14 @@ def _estimate(amount: float, kind: str) -> Estimate:
     return Estimate(Exact(value), Exact(value / SPREADS[kind]), Exact(value * SPREADS[kind]), METHOD)
 
 
+def _memory(cost: Cost) -> Estimate:
+    """Of the whole process."""
+    return _estimate(machine.AT_REST + machine.KERNELS * bool(cost.kernels) + cost.memory, "memory")
+
+
 class Plan:
     def __init__(self, call: Call) -> None:
-        self._call = call
+        self._call, call.resources.planning = call, True
         self._steps: list[tuple[str, ExpertSet, int, Cost]] = []
 
     def add(self, work: str, experts: ExpertSet, rounds: int, cost: Cost) -> "Plan":
@@ -77,6 +78,13 @@ class Plan:
             return self.rehearse("the value", experts, horizons, partial(normalizer, experts))
         work, rows = Valuer(experts, width, self._call.resources).cost(horizons)
         return self.add("the value", experts, horizons[-1], work.plus(rows))
+
+    def value_if_quick(self, experts: ExpertSet, rounds: int, seconds: float) -> "Plan":
+        with suppress(TooLarge):
+            self.values(experts, [rounds])
+            if not self._call.resources.within(seconds).fits(self._steps[-1][-1]):
+                self._steps.pop()
+        return self
 
     def searches(
         self,
@@ -110,7 +118,7 @@ class Plan:
                 experts.name,
                 rounds,
                 _estimate(cost.positions, "positions") if cost.positions else None,
-                _estimate(AT_REST + cost.memory, "memory"),
+                _memory(cost),
                 _estimate(cost.shared, "memory") if cost.shared else None,
                 _estimate(cost.seconds, "seconds"),
             )
@@ -119,7 +127,7 @@ class Plan:
         return Planned(
             **self._call.common(),
             steps=tuple(steps),
-            memory=_estimate(AT_REST + whole.memory, "memory"),
+            memory=_memory(whole),
             seconds=_estimate(whole.seconds, "seconds"),
             fits=resources.fits(whole),
             refusal=None if resources.fits(whole) else str(resources.refusal("This", whole)),

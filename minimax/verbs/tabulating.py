@@ -172,7 +172,7 @@ class _Column:
             )
 
     def row(self, rounds: int, value: Exact | Enclosure, formula: Exact | None, over_sqrt: bool) -> Row:
-        count, restricted = self.experts.count(rounds), isinstance(self.experts, Adversary) and self.experts.menu
+        count, restricted = self.experts.count(rounds), self.experts.menu
         with ctx.workprec(PRECISION):
             return Row(
                 experts=self.experts.name,

@@ -172,7 +172,8 @@ class Search:
     def _forward(self, walk: paths.Walk, allowed: Resources) -> paths.Front:
         """Breadth first, for as long as the layers so far promise that it fits and that merging pays."""
         scorer, rounds, rows = walk.scorer, self.rounds, walk.course.rows
-        unmerged = Cost(scorer.cost(tree(rounds), 1, 0).seconds / 2, rounds * paths.CHUNK * 50 * allowed.threads)
+        descent = max(rounds - 12, 2) * paths.CHUNK * 36 * allowed.threads
+        unmerged = Cost(scorer.cost(tree(rounds), 1, 0).seconds / 2, descent, kernels=1)
         plain = self.goal.top == rows == 1 and not self.goal.tracks and not self.learner.exact
         may_descend = plain and scorer.threadsafe and rounds <= paths.WORD and allowed.fits(unmerged)
         limits = allowed.within(unmerged.seconds) if may_descend else allowed

@@ -10,6 +10,7 @@ from minimax.experts.machine import Array, Machine, Stage
 from minimax.resources import Cost, Resources
 from minimax.solver.forecast import Size
 from minimax.solver.layers import Layer
+from minimax.solver.merging import needs_kernels
 
 
 class Scorer(ABC):
@@ -75,4 +76,7 @@ class Scorer(ABC):
 
     def cost(self, size: Size, rows: int, calls: float) -> Cost:
         memory = size.peak * (1 + 2 * rows) * self.each.memory + size.total * (2 * rows).bit_length() / 5
-        return Cost(size.total * rows * self.each.seconds, memory, size.total).plus(self.each_call.times(calls))
+        kernels = needs_kernels(2 * rows * size.peak)
+        return Cost(size.total * rows * self.each.seconds, memory, size.total, kernels=kernels).plus(
+            self.each_call.times(calls)
+        )

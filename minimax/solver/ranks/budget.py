@@ -39,7 +39,7 @@ def cost(count: int, budget: int) -> Cost:
     size, moves = (float(min(f(count, budget + 1), 2**200)) for f in (numbering.count, numbering.all_moves))
     limbs, room = _limbs(count, budget), min(numbering.most_moves(count, budget + 2), 2**200)
     seconds = moves * (1.5e-9 * limbs + 4e-10 * (1 + count / (budget + 2))) + size * (3e-8 + 1e-8 * limbs)
-    return Cost(seconds, 8 * size * limbs + 16 * count * room, size)
+    return Cost(seconds, 8 * size * limbs + 16 * count * room, size, kernels=1)
 
 
 def losses(count: int, budgets: Sequence[int], name: str, resources: Resources) -> list[fmpq]:

@@ -27,7 +27,7 @@ UNIT_SECONDS = 2e-3
 LEAST_UNIT_SECONDS, LONE_UNIT_SECONDS = 1e-4, 0.03
 SAMPLES = 256  # layers from which the cost of a long sweep is estimated
 VAST = 2**200
-MOST_KNOWN_LIMBS = 4  # each number up to this has a kernel of its own, which takes seconds to compile
+MOST_KNOWN_LIMBS = 6  # each number up to this has a kernel of its own, which takes a second to compile
 MEETING_SECONDS, LINK, WORKER_BYTES = 2e-3, 5e8, 2e8  # on a cluster: for each layer; bytes a second; a worker at rest
 
 
@@ -140,7 +140,8 @@ class Ranks:
         layer = max(8 * phase.stride * phase.limbs for phase in phases)
         lists = 16 * self.count * self.room
         if not spread or not (cluster := resources.cluster):
-            return Cost(seconds * resources.hands / resources.speedup, layer + lists * resources.threads, positions)
+            seconds *= resources.hands / resources.speedup
+            return Cost(seconds, layer + lists * resources.threads, positions, kernels=1)
         border = 8 * self.limbs(self.peak) * self.reach(self.widest(self.peak))
         each = min(5 * border + 2 * WAVE, 3 * layer) + WORKER_BYTES
         seconds += self.rounds * (MEETING_SECONDS + border / 2 / LINK) * (len(cluster.workers) > 1)
