@@ -108,3 +108,15 @@ def test_progress_is_reported():
     shares = []
     minimax.solve("markov:1", 20, progress=lambda label, share: shares.append(share))
     assert 0 < min(shares) < max(shares) == 1
+
+
+def test_work_on_the_threads_may_map_again():
+    resources, met = Resources(threads=2), threading.Barrier(2)
+
+    def outer(item):
+        met.wait(60)  # so that both threads are taken
+        return resources.map(lambda inner: (threading.get_ident(), item * inner), [1, 2, 3])
+
+    answers = resources.map(outer, [1, 10])
+    assert [[product for _, product in row] for row in answers] == [[1, 2, 3], [10, 20, 30]]
+    assert [len({thread for thread, _ in row}) for row in answers] == [1, 1]

@@ -3,6 +3,7 @@
 import copy
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
@@ -25,6 +26,7 @@ SURELY_FREE = 2 * 10**7  # bytes that need no look at the machine
 MOST_THREADS = 1024
 LEAST_THREADED = 1e-3  # seconds
 BATCH_SECONDS = 0.5  # of units that each thread takes before their answers are handed on
+_MAPPING = ContextVar("mapping", default=False)
 
 
 class Resources:
@@ -162,14 +164,18 @@ class Resources:
         return ThreadPoolExecutor(self.threads - 1, "minimax")
 
     def map(self, work: Callable[[Item], Answer], items: Sequence[Item], *, threaded: bool = True) -> list[Answer]:
-        """`work` on every item, on all threads, the caller's among them. The first failure stops the rest."""
-        if not threaded or self.threads == 1 or len(items) < 2:
+        """`work` on every item, on all threads, the caller's among them. The first failure stops the rest.
+
+        Work that maps again does so on its own thread, since the others are taken.
+        """
+        if not threaded or self.threads == 1 or len(items) < 2 or _MAPPING.get():
             return [work(item) for item in items]
         answers: list[Any] = [None] * len(items)
         failures: list[BaseException] = []
         waiting = iter(range(len(items)))
 
         def drain() -> None:
+            mapping = _MAPPING.set(True)
             try:
                 for index in waiting:
                     if self.stopping.is_set():
@@ -178,6 +184,8 @@ class Resources:
             except BaseException as failure:
                 failures.append(failure)
                 self.stopping.set()
+            finally:
+                _MAPPING.reset(mapping)
 
         self.stopping.clear()
         helpers = [self._pool.submit(drain) for _ in range(min(self.threads, len(items)) - 1)]

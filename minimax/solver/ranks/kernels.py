@@ -251,7 +251,8 @@ def _walk(terms: Array, room: int, rank: int) -> Walk:
     levels = len(terms)
     entries = np.full(levels + 1, -1, np.int64)
     _unrank(terms, rank, entries)
-    lists, sizes = np.zeros((levels + 1, 2, room), np.int64), np.ones((levels + 1, 3), np.int64)
+    lists, sizes = np.empty((levels + 1, 2, room), np.int64), np.ones((levels + 1, 3), np.int64)
+    lists[levels, :, 0] = 0
     return Walk(entries, lists, sizes, np.zeros(GUESSES, np.int64))
 
 

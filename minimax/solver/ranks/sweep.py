@@ -24,7 +24,7 @@ from minimax.solver.ranks.numbering import SPARE
 
 WAVE = 2**25  # bytes of a layer between two meetings of the threads
 UNIT_SECONDS = 2e-3
-LEAST_UNIT_SECONDS, LONE_UNIT_SECONDS = 1e-4, 0.03
+LEAST_UNIT_SECONDS, LONE_UNIT_SECONDS, LONGEST_UNIT_SECONDS = 1e-4, 0.03, 0.1
 SAMPLES = 256  # layers from which the cost of a long sweep is estimated
 VAST = 2**200
 MOST_KNOWN_LIMBS = 6  # each number up to this has a kernel of its own, which takes a second to compile
@@ -107,7 +107,7 @@ class Ranks:
         """For the slabs up to that one. The constants are measured; docs/performance.md says on what."""
         size = numbering.count(levels := self.count - 1, widest)
         moves = len(self.menu) * size or numbering.all_moves(levels, widest)
-        ends = numbering.all_moves(levels - 1, widest) * (1 + levels / (4 * widest + 4))
+        ends = numbering.all_moves(levels - 1, widest)
         in_runs = moves * limbs * (1.6e-10 if limbs <= 2 else 2.6e-10) + size * limbs * 1e-10
         return in_runs + ends * (1.4e-9 if limbs == 1 else 3e-9 * limbs) + numbering.count(levels - 1, widest) * 8e-8
 
@@ -178,6 +178,7 @@ class Stepper:
         self._game, self._resources, self._sweeper = game, resources, sweeper
         self._fixed = 1 << game.point, game.terms(), game.room, menu
         self._paced, self._pace = (-1, 0), 0.0
+        self._least_unit = min(2e-7 * game.room, LONGEST_UNIT_SECONDS)  # each unit starts its lists of moves afresh
 
     def step(self, data: Array, source: int, target: int, stride: int, left: int, ranks: range) -> float:
         """Returns the seconds that it was expected to take on one thread."""
@@ -188,7 +189,8 @@ class Stepper:
         sweep = self._sweeper(limbs if limbs <= MOST_KNOWN_LIMBS else 0)
         work = partial(sweep, data, source, target, stride, limbs, *self._fixed, game.widest(left - 1), far)
         unit = min(UNIT_SECONDS, max(len(ranks) * self._pace / 4 / resources.threads, LEAST_UNIT_SECONDS))
-        units = resources.ranges(len(ranks), (LONE_UNIT_SECONDS if resources.threads == 1 else unit) / self._pace)
+        unit = max(LONE_UNIT_SECONDS if resources.threads == 1 else unit, self._least_unit)
+        units = resources.ranges(len(ranks), unit / self._pace)
         resources.map(lambda part: work(ranks.start + part[0], ranks.start + part[1]), units)
         return len(ranks) * self._pace
 
