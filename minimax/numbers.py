@@ -223,12 +223,25 @@ def decimal(number: Ratio, places: int, direction: str = "nearest") -> str:
 
 _DECIMAL = re.compile(r"([+-]?)(?=[.,]?\d)(\d*)(?:[.,](\d*))?(?:[eE]([+-]?\d{1,9}))?\s*(%?)", re.ASCII)
 _FRACTION = re.compile(r"([+-]?)(\d+)\s*/\s*(0*[1-9]\d*)", re.ASCII)
+_PLAIN = re.compile(r"0\.0{0,99}[1-9]\d{0,99}", re.ASCII)
 _TRUTH = {"true": 1, "false": 0}
 _TYPOGRAPHY = str.maketrans({"\N{MINUS SIGN}": "-", "\N{FRACTION SLASH}": "/"})
 
 
+def is_plain(text: str) -> bool:
+    """Whether it is a decimal strictly between 0 and 1, in the form that nearly all advice has."""
+    return _PLAIN.fullmatch(text) is not None
+
+
+def plain_terms(text: str) -> tuple[int, int]:
+    """Not in lowest terms."""
+    return int(text[2:]), 10 ** (len(text) - 2)
+
+
 def parse(text: str) -> Ratio | None:
     """The number that `0.25`, `0,25`, `1/4`, `25%`, `2.5e-1` or `TRUE` spells, or None."""
+    if is_plain(text):
+        return Fraction(*plain_terms(text))
     if not text.isascii():
         import unicodedata
 
@@ -261,6 +274,8 @@ def read(value: Any) -> Ratio | None:
     """The number that a user means by a Python value, or None. A float is what it prints as: 0.1 is 1/10."""
     if type(value) is int or type(value) is Fraction:
         return value if value.denominator > 1 else int(value)
+    if isinstance(value, float):
+        return parse(float.__repr__(value))
     if isinstance(value, Integral):
         return int(value)
     if isinstance(value, Rational | fmpq):

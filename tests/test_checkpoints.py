@@ -28,7 +28,7 @@ JOBS = {
     "cube": lambda **options: minimax.solve("random:64", 30, **options),
     "halves": lambda **options: minimax.solve(REAL, **options),
     "cells": lambda **options: minimax.table("random:5", "shifting:1", rounds="1..12", **options),
-    "log": lambda **options: minimax.table("markov:1", rounds="1..9", loss="log", **options),
+    "log": lambda **options: minimax.table("markov:1", "constant:0.1,0.7", rounds="1..9", loss="log", **options),
     "check": lambda **options: minimax.check("l/2+1", "any:2", "markov:1", rounds="0..8", learner="hedge", **options),
     "refuted": lambda **options: minimax.check("2", "any:2", rounds="1..9", learner="leader", **options),
     "compare": lambda **options: minimax.compare("any:3", "1..12", **options),

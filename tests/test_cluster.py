@@ -53,7 +53,7 @@ JOBS = {
     "cells": lambda **options: minimax.table(
         REAL, "shifting:1", "random:5", reference.markov(1), rounds="5..8", **options
     ),
-    "log": lambda **options: minimax.table("markov:1", rounds="1..9", loss="log", **options),
+    "log": lambda **options: minimax.table("constant:0.1,0.7", "markov:1", rounds="1..9", loss="log", **options),
     "check": lambda **options: minimax.check("0.5305*sqrt(l)", "any:3", rounds="2..39", **options),
 }
 

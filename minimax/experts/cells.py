@@ -72,10 +72,12 @@ def from_rows(name: str, rows: Iterable[Sequence[str]], resources: Resources, *n
 
 
 def from_values(name: str, rows: Iterable[Iterable[Any]], resources: Resources, *notes: str) -> Cells:
-    return from_rows(name, ([_text(value) for value in row] for row in rows), resources, *notes)
+    return from_rows(name, (list(map(_text, row)) for row in rows), resources, *notes)
 
 
 def _text(value: Any) -> str:
+    if type(value) is float:
+        return repr(value).removesuffix(".0")
     return "" if value is None else written(value).removesuffix(".0" if isinstance(value, float) else "")
 
 
@@ -96,6 +98,7 @@ def from_array(name: str, values: Array, resources: Resources) -> Cells:
 def from_frame(name: str, frame: Any, resources: Resources, *, with_index: bool) -> Cells:
     """The names of the columns, or else the index, are put first. Each column is read in its own dtype."""
     columns = [frame.iloc[:, column].to_numpy() for column in range(frame.shape[1])]
+    columns = [column.tolist() if column.dtype in (np.float64, np.int64) else column for column in columns]
     rows = zip(frame.index, *columns, strict=True) if with_index else chain([frame.columns], zip(*columns, strict=True))
     return from_values(name, rows, resources)
 

@@ -29,9 +29,9 @@ def integers(largest: int) -> Any:
     return object
 
 
-def scale(levels: Sequence[Ratio], denominator: int | None = None) -> tuple[Array, int]:
+def scale(levels: Sequence[Ratio]) -> tuple[Array, int]:
     """Numbers in [0, 1] as numerators over a common denominator."""
-    denominator = denominator or common_denominator(levels)
+    denominator = common_denominator(levels)
     numerators = [level.numerator * (denominator // level.denominator) for level in levels]
     return np.array(numerators, integers(denominator)), denominator
 

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -10,8 +10,8 @@ import numpy as np
 
 from minimax.errors import TooLarge
 from minimax.experts.base import Advice, Experts, ExpertSet, Reading, has_opposite
-from minimax.experts.machine import Array, Machine, scale
-from minimax.numbers import Ratio, ratio, read, written_out
+from minimax.experts.machine import Array, Machine, integers
+from minimax.numbers import Ratio, is_plain, plain_terms, ratio, read, written_out
 from minimax.resources import Resources
 from minimax.resources.checkpoints import digest
 from minimax.specs import MOST_CELLS
@@ -48,19 +48,37 @@ class Static(Experts):
             )
 
 
-class Levels:
-    """A table's distinct floats. Each is read as the decimal that it prints as, and only once it is needed."""
+class Levels(Sequence[Any]):
+    """The distinct floats or texts of a table. Each is read as the decimal that it shows, once it is needed."""
 
-    def __init__(self, floats: Array) -> None:
-        self.floats, self._read = floats, dict[int, Any]()
+    def __init__(self, shown: Array | Sequence[str], known: dict[int, Ratio] | None = None) -> None:
+        self._shown, self._read = shown, known or {}
 
     def __len__(self) -> int:
-        return len(self.floats)
+        return len(self._shown)
 
-    def __getitem__(self, code: int) -> Any:
+    def __getitem__(self, code: Any) -> Any:
         if (level := self._read.get(code)) is None:
-            level = self._read[code] = read(self.floats[code])
+            level = self._read[code] = read(self._shown[code]) or 0
         return level
+
+    def terms(self, codes: Array) -> list[tuple[int, int]]:
+        """A numerator and a denominator for each, without the cost of a Fraction."""
+        shown, wanted = self._shown, codes.tolist()
+        texts = map(repr, shown[codes].tolist()) if isinstance(shown, np.ndarray) else map(shown.__getitem__, wanted)
+        return [
+            plain_terms(text) if is_plain(text) else self[code].as_integer_ratio()
+            for code, text in zip(wanted, texts, strict=True)
+        ]
+
+    def floats(self) -> Array:
+        if isinstance(self._shown, np.ndarray):
+            return self._shown
+        return np.array([float(self._read.get(code, text)) for code, text in enumerate(self._shown)])
+
+    def identity(self) -> Array | str:
+        """For a checkpoint."""
+        return self._shown if isinstance(self._shown, np.ndarray) else written_out(self)
 
 
 class Table(Static):
@@ -72,7 +90,7 @@ class Table(Static):
         self,
         name: str,
         codes: Array,
-        levels: "Sequence[Ratio] | Levels",
+        levels: Levels,
         reading: Reading,
         outcomes: str | None,
         resources: Resources,
@@ -83,8 +101,7 @@ class Table(Static):
 
     @cached_property
     def fingerprint(self) -> str:
-        levels = self.levels.floats if isinstance(self.levels, Levels) else written_out(self.levels)
-        return digest(self._codes, levels)
+        return digest(self._codes, self.levels.identity())
 
     def count(self, rounds: int) -> int:
         return self._codes.shape[1]
@@ -96,20 +113,22 @@ class Table(Static):
         codes = self._codes[:rounds]
         used = np.zeros(len(self.levels), bool)
         used[codes] = True
-        levels = [self.levels[code] for code in np.flatnonzero(used).tolist()]
-        numerators, denominator = scale(levels, self._denominator(levels, codes.size))
-        return numerators[(np.cumsum(used) - 1)[codes]], denominator
+        terms = self.levels.terms(np.flatnonzero(used))
+        denominator = self._denominator({bottom for _, bottom in terms}, codes.size)
+        numerators = [top * (denominator // bottom) for top, bottom in terms]
+        if (divisor := math.gcd(denominator, *numerators)) > 1:
+            numerators, denominator = [top // divisor for top in numerators], denominator // divisor
+        return np.array(numerators, integers(denominator))[(np.cumsum(used) - 1)[codes]], denominator
 
     def rough_tally(self, rounds: int) -> tuple[Array, Array, int, float]:
         if len(self.levels) <= MOST_EXACT_LEVELS:
             return super().rough_tally(rounds)
-        floats = self.levels.floats if isinstance(self.levels, Levels) else np.array(self.levels, float)
-        advice = np.rint(floats[self._codes[:rounds]] * ROUGH_STEPS).astype(np.int64)
+        advice = np.rint(self.levels.floats()[self._codes[:rounds]] * ROUGH_STEPS).astype(np.int64)
         return advice, np.ones(rounds, np.int64), ROUGH_STEPS, 1 / ROUGH_STEPS
 
-    def _denominator(self, levels: Sequence[Ratio], cells: int) -> int:
+    def _denominator(self, denominators: Iterable[int], cells: int) -> int:
         denominator = 1
-        for other in {level.denominator for level in levels}:
+        for other in denominators:
             denominator = math.lcm(denominator, other)
             if not self._resources.holds(cells * denominator.bit_length()):  # several copies of every cell are made
                 raise TooLarge(

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from minimax.experts.cells import Cells
 from minimax.experts.layout import Kind, classify, find
 from minimax.experts.machine import Array
 from minimax.experts.static import Levels, Table
+from minimax.numbers import is_plain
 from minimax.resources import Resources
 from minimax.specs import MOST_CELLS, MOST_EXPERTS, MOST_ROUNDS
 
@@ -31,15 +31,16 @@ def read_table(name: str, cells: Cells, options: TableOptions, resources: Resour
     return _Reader(name, cells, options, loose).table(resources)
 
 
-def _classified(cells: Cells) -> tuple[Array, Any]:
-    """The kind of each text, and its number."""
+def _classified(cells: Cells) -> tuple[Array, Levels]:
+    """The kind of each text, and its number. Plain advice is not parsed yet."""
     if cells.floats is None:
-        kinds, levels = zip(*map(classify, cells.texts), strict=True)
-        return np.array(kinds, np.int8), levels
-    kind_of = np.full(len(cells.floats), Kind.REAL, np.int8)
-    for code in np.flatnonzero(~((cells.floats > 0) & (cells.floats < 1))).tolist():
-        kind_of[code] = classify(cells.texts[code])[0]
-    return kind_of, Levels(cells.floats)
+        plain = np.fromiter(map(is_plain, cells.texts), bool, len(cells.texts))
+    else:
+        plain = (cells.floats > 0) & (cells.floats < 1)
+    kind_of, known = np.full(len(plain), Kind.REAL, np.int8), {}
+    for code in np.flatnonzero(~plain).tolist():
+        kind_of[code], known[code] = classify(cells.texts[code])
+    return kind_of, Levels(cells.texts if cells.floats is None else cells.floats, known)
 
 
 class _Reader:
@@ -59,7 +60,7 @@ class _Reader:
         skipped = tuple(map(self.label, sorted(set(present) - {*chosen, outcome})))
         columns: tuple[str, ...]
         if self.holds_words(chosen):
-            codes, levels, columns = self.words(chosen[0]), (0, 1), ()
+            codes, levels, columns = self.words(chosen[0]), Levels(("0", "1")), ()
             self.layout.notes.append(f"each word is {'a round' if self.options.transpose else 'an expert'}")
         else:
             self.check_advice(chosen)

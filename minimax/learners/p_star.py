@@ -32,15 +32,14 @@ class _Loop:
     weights: Any
     loss: Sum
 
-    def _key(self) -> tuple[Any, ...]:
-        constant, terms = self.loss.flat()
-        return self.index, self.weights, constant, frozenset(term for term in terms.items() if term[1])
-
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Loop) and self._key() == other._key()
+        if not isinstance(other, _Loop) or (self.index, self.weights) != (other.index, other.weights):
+            return False
+        return self.loss.flat() == other.loss.flat()
 
     def __hash__(self) -> int:
-        return hash(self._key())
+        """The same terms in another order round to the same float. Where they do not, two states only fail to merge."""
+        return hash((self.index, self.weights, float(self.loss.ball.mid())))
 
 
 class PStar(Learner):

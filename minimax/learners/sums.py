@@ -1,8 +1,8 @@
 """Sums of a learner's losses that compare exactly: by their balls, then by cancelling equal terms, then by sympy."""
 
-from collections import Counter
+from collections.abc import Iterable
 from functools import total_ordering
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from flint import arb, fmpq
 
@@ -17,6 +17,9 @@ class Prediction(NamedTuple):
     advice: Row
 
 
+Terms: TypeAlias = dict[Prediction, int]  # multiples, none of them 0
+
+
 @total_ordering
 class Sum:
     """A rational plus multiples of predictions. Adding only links the parts, so a long play stays linear."""
@@ -26,7 +29,7 @@ class Sum:
     def __init__(self, ball: arb, parts: tuple[Any, ...]) -> None:
         """A part is a rational, a Sum, or a prediction with its multiple."""
         self.ball, self._parts = ball, parts
-        self._flat: tuple[fmpq, Counter[Prediction]] | None = None
+        self._flat: tuple[fmpq, Terms] | None = None
 
     @staticmethod
     def loss(asked: Prediction, prediction: Any, outcome: int) -> "Sum":
@@ -42,19 +45,20 @@ class Sum:
     def __sub__(self, rational: Any) -> "Sum":
         return self + -rational
 
-    def flat(self) -> tuple[fmpq, Counter[Prediction]]:
+    def flat(self) -> tuple[fmpq, Terms]:
         if self._flat is None:
-            constant, terms, waiting = fmpq(0), Counter[Prediction](), list(self._parts)
+            terms: Terms = {}
+            constant, waiting = fmpq(0), list(self._parts[::-1])  # the earlier sum first, since it can be copied whole
             while waiting:
                 if isinstance(part := waiting.pop(), tuple):
-                    terms[part[0]] += part[1]
+                    _add(terms, [part])
                 elif not isinstance(part, Sum):
                     constant += part
                 elif part._flat is None:
-                    waiting += part._parts
+                    waiting += part._parts[::-1]
                 else:
                     constant += part._flat[0]
-                    terms.update(part._flat[1])
+                    terms = _add(terms, part._flat[1].items()) if terms else part._flat[1].copy()
             self._flat = constant, terms
         return self._flat
 
@@ -66,8 +70,7 @@ class Sum:
         if self is other or not self.ball.overlaps(other.ball):
             return (self.ball > other.ball) - (self.ball < other.ball)
         (mine, terms), (theirs, others) = self.flat(), other.flat()
-        (terms := terms.copy()).subtract(others)
-        if not any(terms.values()):
+        if not (terms := _add(terms.copy(), ((asked, -times) for asked, times in others.items()))):
             return (mine > theirs) - (mine < theirs)
         return symbolic_sign(_symbolic(mine - theirs, terms), "two sequences cost the learner the same")
 
@@ -83,6 +86,13 @@ class Sum:
 ZERO = Sum(arb(0), ())
 
 
-def _symbolic(constant: fmpq, terms: Counter[Prediction]) -> Any:
-    known = (times * learner.symbolic(state, advice) for (learner, state, advice), times in terms.items() if times)
+def _add(terms: Terms, more: Iterable[tuple[Prediction, int]]) -> Terms:
+    for asked, times in more:
+        if total := terms.pop(asked, 0) + times:
+            terms[asked] = total
+    return terms
+
+
+def _symbolic(constant: fmpq, terms: Terms) -> Any:
+    known = (times * learner.symbolic(state, advice) for (learner, state, advice), times in terms.items())
     return sum(known, to_sympy(constant))

@@ -1,7 +1,8 @@
 """Learners that weigh the experts by their losses and predict a function of the weighted advice: P, Hedge, leader."""
 
+import operator
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -79,10 +80,13 @@ def mean_of(weights: Sequence[Any], advice: Sequence[Any], number: Callable[[Any
     """The `mean` that a rule takes, in the arithmetic of `number`; None where no weight is left."""
     if (total := sum(weights)) == 0:
         return None
-    losses = [number(said) for said in advice], [number(1 - said) for said in advice]
+    said = list(map(number, advice))
 
     def mean(function: Callable[[Any, Any], Any], outcome: int) -> Any:
-        values = map(function, losses[outcome], losses[1 - outcome])
-        return sum([weight * value for weight, value in zip(weights, values, strict=True)]) / total
+        values: Iterable[Any] = said
+        if outcome or function is not loss:
+            losses = said, [number(1 - one) for one in advice]
+            values = map(function, losses[outcome], losses[1 - outcome])
+        return sum(map(operator.mul, weights, values)) / total
 
     return mean

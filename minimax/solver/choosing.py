@@ -9,7 +9,7 @@ from typing import NamedTuple
 from minimax.errors import TooLarge, counted
 from minimax.experts.base import Experts
 from minimax.experts.machine import Array, Machine
-from minimax.experts.named import Periodic, Shifting
+from minimax.experts.named import Shifting
 from minimax.experts.static import Static
 from minimax.numbers import Ratio, to_fmpq
 from minimax.resources import Cost, Resources, largest
@@ -25,6 +25,7 @@ COMFORT = 30  # a projection this far inside the limits needs no refining
 LATTICE_ERROR = 4  # of a static game's size, until it is corrected by a game of about these seconds:
 CORRECTING_SECONDS = 1.0
 LONG_TABLE = 512
+SHORT = 12  # rounds; the games from which a size is projected would take as long
 
 
 class Plan(NamedTuple):
@@ -102,9 +103,8 @@ class Solver:
         return Game.start(self.experts.compact(rounds))
 
     def _candidates(self, rounds: int, *, refine: bool) -> list[Plan]:
-        if isinstance(self.experts, Periodic) and not self._gaps:
-            period = self.experts.period
-            return [Plan(closed.ENGINE, Cost(rounds * 2e-7, rounds), lambda _: closed.periodic(period, rounds))]
+        if not self._gaps and (known := closed.named(self.experts, rounds)):
+            return [Plan(closed.ENGINE, Cost(rounds * 2e-7, rounds), lambda _: known())]
         if self.static:
             return self._static_candidates(self._reduced(rounds), rounds, refine)
         preparation = self.experts.preparation(rounds)
@@ -142,7 +142,7 @@ class Solver:
         if refine and game.count <= MOST_RIVALS and self._in_doubt(cost(size), rival):
             self._correct(advice, game.widest, size.total * min(CORRECTING_SECONDS / cost(size).seconds, 1 / 5))
         size = min(Size(*map(operator.mul, size, self._correction or (1, 1))), tree(game.rounds))
-        if game.count > MOST_RIVALS and not self.resources.within(min(rival, 1)).fits(cost(size)):
+        if game.count > MOST_RIVALS and rounds > SHORT and not self.resources.within(min(rival, 1)).fits(cost(size)):
             # Among many experts the estimate sees no merging, though a pattern in their advice may bring much.
             size = min(size, self._project(machine, rounds, cost, rival if refine else 0))
 

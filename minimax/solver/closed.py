@@ -3,9 +3,15 @@
 From a difference of d, the best loss ends at the mean loss less |d + S|/2, and E|d + S| = E max(|d|, |S|).
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from flint import fmpq, fmpz
 
+from minimax.experts.base import Experts
+from minimax.experts.named import Constant, Periodic
+from minimax.numbers import to_fmpq
 from minimax.resources import Cost
 from minimax.solver.solution import Solution
 from minimax.solver.static_game import StaticGame
@@ -30,11 +36,18 @@ def mean_distance(start: fmpq, steps: int) -> fmpq:
     return 2 * cover(steps) + fmpq(extra, start.q << steps)
 
 
-def periodic(period: int, rounds: int) -> Solution:
+def named(experts: Experts, rounds: int) -> Callable[[], Solution] | None:
+    """How to solve a set that is Cover's game in other words."""
+    if isinstance(experts, Constant):  # one of the two extremes is always best
+        return partial(_covers, 1, rounds, to_fmpq(min(experts.levels)), to_fmpq(max(experts.levels)))
+    return partial(_covers, experts.period, rounds, fmpq(0), fmpq(1)) if isinstance(experts, Periodic) else None
+
+
+def _covers(period: int, rounds: int, low: fmpq, high: fmpq) -> Solution:
     """The rounds of each phase are a Cover's game of their own."""
     short, longer = divmod(rounds, period)
-    value = longer * cover(short + 1) + (period - longer) * cover(short)
-    return Solution(value, value, fmpq(1, 2), ENGINE)
+    value = (high - low) * ((longer and longer * cover(short + 1)) + (period - longer) * cover(short))
+    return Solution(value, value, (low + high) / 2, ENGINE)
 
 
 def _ends(game: StaticGame, losses: np.ndarray) -> tuple[int, int] | None:

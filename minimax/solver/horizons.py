@@ -1,7 +1,8 @@
 """One simulatable set at many horizons.
 
 Where the experts' advice depends on their state and not on the round, a shorter game is the tail of the longest: its
-first position is added to the layer with that many rounds left, and one sweep serves them all.
+first position is added to the layer with that many rounds left, and one sweep serves them all. A shorter static
+game is the head of the longest, and one forward count serves them all, though it cannot put the rounds in a good order.
 """
 
 from collections.abc import Sequence
@@ -9,16 +10,19 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from minimax.errors import TooLarge
+from minimax.experts.machine import Machine
+from minimax.experts.static import Static
 from minimax.resources import Cost
-from minimax.solver import positions
+from minimax.solver import counting, ordering, positions
 from minimax.solver.cells import Cells, one_by_one, recalled
 from minimax.solver.choosing import COMFORT, Solver
-from minimax.solver.expanding import Game
-from minimax.solver.forecast import Forecast
+from minimax.solver.expanding import MOST_RIVALS, Game
+from minimax.solver.forecast import Forecast, tree
 
 SAMPLES = 12  # horizons from which the cost of many is estimated
 FEWEST_SHARED = 6
 TRIAL_POSITIONS = 3e6
+KERNELS_SECONDS = 0.3  # to load them
 SMALL_CELL = 1.0  # seconds
 
 
@@ -28,6 +32,7 @@ class Horizons:
         self._forecast = Forecast(
             lambda rounds, most: positions.measure(self._game(range(rounds + 1)), most, self._resources)
         )
+        self._chosen: tuple[Sequence[int], tuple[Cost, bool]] | None = None
 
     def _game(self, horizons: Sequence[int]) -> Game:
         game = Game.start(self._experts.compact(horizons[-1]))
@@ -42,10 +47,13 @@ class Horizons:
         visited = sum(cost.positions for cost in costs) / len(costs) * len(horizons)
         return costs[0]._replace(seconds=max((mean + 3e-4) * len(horizons), costs[0].seconds), positions=visited)
 
-    def _together(self, horizons: Sequence[int]) -> Cost | None:
-        if not self._experts.stationary or len(horizons) < FEWEST_SHARED or not horizons[-1]:
+    def _together(self, horizons: Sequence[int], apart: Cost) -> Cost | None:
+        if len(horizons) < FEWEST_SHARED or not (rounds := horizons[-1]):
             return None
-        rounds = horizons[-1]
+        if self._solver.static:
+            return self._counted(rounds) if apart.positions and apart.seconds > KERNELS_SECONDS else None
+        if not self._experts.stationary:
+            return None
         machine = self._experts.compact(min(rounds, 10))
         size = self._forecast.refine(
             rounds,
@@ -55,11 +63,24 @@ class Horizons:
         )
         return positions.cost(machine, rounds, size, static=False)
 
+    def _counted(self, rounds: int) -> Cost | None:
+        assert isinstance(self._experts, Static)
+        if self._experts.count(rounds) > MOST_RIVALS:
+            return None
+        advice, denominator = self._experts.table(rounds)
+        machine = Machine.static(advice, denominator)
+        if denominator >= counting.LARGEST_DENOMINATOR:
+            return None
+        size = min(ordering.lattice_size(advice, denominator), tree(rounds))
+        return positions.cost(machine, rounds, size, static=True)
+
     def _choice(self, horizons: Sequence[int]) -> tuple[Cost, bool]:
-        apart, together = self._apart(horizons), self._together(horizons)
-        if together and self._resources.holds(together.memory) and together.seconds < apart.seconds:
-            return together, True
-        return apart, False
+        """The cost, and whether that is of solving them together."""
+        if not self._chosen or self._chosen[0] != horizons:
+            together = self._together(horizons, apart := self._apart(horizons))
+            better = together and self._resources.holds(together.memory) and together.seconds < apart.seconds
+            self._chosen = horizons, (together, True) if together and better else (apart, False)
+        return self._chosen[1]
 
     def cost(self, horizons: Sequence[int]) -> Cost:
         """The horizons ascend."""
@@ -71,14 +92,31 @@ class Horizons:
         return recalled(store, "values", self._experts, horizons, self._solved)
 
     def _solved(self, horizons: Sequence[int]) -> Cells:
-        solver, resources = self._solver, self._resources
+        waiting = set(horizons)
         if self._choice(horizons)[1]:
             try:
-                found = positions.restarted(self._game(horizons), self._experts.name, resources)
-                return ((rounds, found[rounds]) for rounds in horizons)
+                for rounds, numbers in self._in_one_go(horizons):
+                    waiting.remove(rounds)
+                    yield rounds, numbers
             except TooLarge:
-                if resources.overdue:
+                if self._resources.overdue:
                     raise
+        if waiting:
+            yield from self._one_by_one(sorted(waiting))
+
+    def _in_one_go(self, horizons: Sequence[int]) -> Cells:
+        name, resources = self._experts.name, self._resources
+        if self._solver.static:
+            game = Game.start(self._experts.machine(horizons[-1]))
+            allowed = resources.within(2 * self._apart(horizons).seconds)  # its size is only estimated
+            return (
+                (rounds, (value, value)) for rounds, value in positions.prefixes(game, set(horizons), name, allowed)
+            )
+        found = positions.restarted(self._game(horizons), name, resources)
+        return ((rounds, found[rounds]) for rounds in horizons)
+
+    def _one_by_one(self, horizons: Sequence[int]) -> Cells:
+        solver, resources = self._solver, self._resources
 
         def work(rounds: int) -> tuple[fmpq, fmpq]:
             solution = solver.solve(rounds)

@@ -12,7 +12,7 @@ import numpy as np
 
 from minimax.experts.machine import Array, Stage, integers
 from minimax.resources import Resources
-from minimax.solver.merging import Merger
+from minimax.solver.merging import Merger, needs_kernels
 
 BLOCK = 2**17  # lanes × positions that are worked on at a time, to stay in the cache
 RUN = 512  # positions in one state that are worth a block of their own
@@ -95,10 +95,11 @@ def advance(
 def merge(reached: Layer, merger: Merger) -> tuple[Layer, Array]:
     """The distinct positions, and for each edge the one where it ends."""
     firsts, ends = merger.distinct(reached.states, reached.lanes)
-    states = reached.states.take(firsts)
-    if len(states) >= 2 * RUN and (states[1:] < states[:-1]).any() and states.max() < min(len(states) // RUN, 2**15):
-        order = np.argsort(states.astype(np.int16), kind="stable")  # so that `blocks` finds runs of one state
-        places = np.empty(len(order), np.int32)
-        places[order] = np.arange(len(order), dtype=np.int32)
-        firsts, ends, states = firsts.take(order), places.take(ends), states.take(order)
-    return Layer(states, reached.lanes.take(firsts, axis=1, mode="clip")), ends
+    if not needs_kernels(len(ends)) or reached.lanes.dtype.hasobject:
+        return reached.select(firsts), ends
+    from minimax.solver.merge_kernels import gather, order_by_state
+
+    states, lanes = np.empty(len(firsts), np.int32), np.empty((len(reached.lanes), len(firsts)), reached.lanes.dtype)
+    firsts = order_by_state(reached.states, firsts, ends, len(firsts) // RUN, states)  # so that `blocks` finds runs
+    gather(np.ascontiguousarray(reached.lanes), firsts, lanes)
+    return Layer(states, lanes), ends

@@ -6,7 +6,7 @@ merge, and one to which every expert gives chance 0 is left out. Where all round
 just the number of 1s.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -105,6 +105,17 @@ class Likelihoods:
         if not self.rounds:
             return fmpq(1)
         return fmpq(sum(self._halves), fmpz(self.steady[1] if self.steady else self.machine.denominator) ** self.rounds)
+
+    def normalizers(self, horizons: Collection[int]) -> Iterator[tuple[int, fmpq]]:
+        """Of shorter games too, from one walk that counts the paths to each position."""
+        if 0 in horizons:
+            yield 0, fmpq(1)
+        paths = np.ones(1, object)
+        for rounds, (children, layer) in enumerate(self.layers(self._start(), 0), 1):
+            paths, before = np.zeros(layer.size + 1, object), paths  # the last is for those left out
+            np.add.at(paths, children, before[None, : children.shape[1]])
+            if rounds in horizons:
+                yield rounds, fmpq(int(paths[:-1] @ layer.lanes.max(axis=0)), fmpz(self.machine.denominator) ** rounds)
 
     def first_prediction(self) -> fmpq:
         return fmpq(self._halves[1], sum(self._halves))

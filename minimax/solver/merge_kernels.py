@@ -78,3 +78,35 @@ def number(kinds: Array, firsts: Array) -> int:
         firsts[np.uint64(found)] = edge
         found += twin == np.uint64(edge)
     return found
+
+
+@kernel
+def order_by_state(states: Array, firsts: Array, kinds: Array, few: int, found: Array) -> Array:
+    """Put the kinds' states in `found`. If all are below `few`, renumber the kinds by state. Returns their firsts."""
+    for kind in range(len(firsts)):
+        found[kind] = states[np.uint64(firsts[kind])]
+    most = falls = 0
+    for kind in range(1, len(found)):
+        most, falls = max(most, found[kind], found[kind - 1]), falls + (found[kind] < found[kind - 1])
+    if not falls or most >= few:
+        return firsts
+    places, numbers, moved = np.zeros(most + 2, np.int64), np.empty(len(found), np.int32), np.empty_like(firsts)
+    for state in found:
+        places[np.uint64(state + 1)] += 1
+    places = places.cumsum()
+    for kind in range(len(found)):
+        place = places[np.uint64(found[kind])]
+        places[np.uint64(found[kind])], numbers[kind], moved[np.uint64(place)] = place + 1, place, firsts[kind]
+    for state in range(most + 1):
+        found[places[state - 1] if state else 0 : places[state]] = state
+    for edge in range(len(kinds)):
+        kinds[edge] = numbers[np.uint64(kinds[edge])]
+    return moved
+
+
+@kernel
+def gather(lanes: Array, columns: Array, out: Array) -> None:
+    for lane in range(len(lanes)):
+        row, into = lanes[lane], out[lane]
+        for place in range(len(columns)):
+            into[place] = row[np.uint64(columns[place])]

@@ -1,6 +1,7 @@
 """The positions engine, for any simulatable set: expand the layers, then sweep back or count paths forward."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,7 +25,7 @@ def _fits_limbs(machine: Machine, rounds: int) -> bool:
     return headroom(machine.denominator, rounds) >= 1
 
 
-def _can_count(machine: Machine, size: Size) -> bool:
+def can_count(machine: Machine, size: Size) -> bool:
     return machine.denominator < counting.LARGEST_DENOMINATOR and size.total > SMALL
 
 
@@ -39,7 +40,7 @@ def cost(machine: Machine, rounds: int, size: Size, *, static: bool) -> Cost:
     else:
         seconds, numbers = seconds + 1e-6 + 2e-8 * limbs, 8 * (40 + 8 * limbs)
     links, numbers = 8 + 2 * (1 if machine.denominator < 2**7 else width), 1.5 * numbers
-    if static and _can_count(machine, size):
+    if static and can_count(machine, size):
         links, numbers = 0, 14 * limbs
     memory = size.peak * (3.2 * machine.lanes * width + 85 + numbers) + size.total * links + 700 * rounds
     memory = memory if size.peak <= MOST_POSITIONS else np.inf
@@ -132,11 +133,22 @@ def restarted(game: Game, name: str, resources: Resources) -> dict[int, tuple[fm
     return {0: (fmpq(0), fmpq(0)), **solved.shorter, game.remaining: whole}
 
 
+def prefixes(game: Game, horizons: Collection[int], name: str, resources: Resources) -> Iterator[tuple[int, fmpq]]:
+    """The values of a static game's first rounds, the shortest first."""
+    if 0 in horizons:
+        yield 0, fmpq(0)
+    layers = _guarded(game, name, resources, static=True)
+    for rounds, outlook in enumerate(counting.outlooks(layers, game.machine.denominator, resources), 1):
+        if rounds in horizons:
+            yield rounds, unclipped(*outlook())[0]
+
+
 def solve(game: Game, name: str, size: Size, resources: Resources, *, static: bool) -> Solution:
     """Counted from the leader's loss. `size` is the forecast."""
-    if static and _can_count(game.machine, size):
+    if static and can_count(game.machine, size):
         layers = _guarded(game, name, resources, static=True)
-        value, prediction = unclipped(*counting.outlook(layers, game.machine.denominator, resources))
+        (last,) = deque(counting.outlooks(layers, game.machine.denominator, resources), 1)
+        value, prediction = unclipped(*last())
         return Solution(value, value, prediction, "positions")
     solved = opening(game, name, resources)
     value, prediction = best_reply(*solved.outlook(0, 0))

@@ -36,11 +36,12 @@ def sweep(
         paid_a, paid_b = growth[0, position] * unit, growth[1, position] * unit
         c, d, here = a + limbs, b + limbs, position * U(2) * limbs
         value_offset = formula_offset = one - paid_a - paid_b
-        if numbers[a] - paid_a < numbers[b] - paid_b:
-            a, b, paid_a, paid_b = b, a, paid_b, paid_a
-            c, d = d, c
-        if _exceeds(numbers, a, b, limbs, one + paid_a - paid_b):
-            b, value_offset = a, -2 * paid_a
+        lead = numbers[a] - paid_a - numbers[b] + paid_b
+        if lead >= one:
+            if _exceeds(numbers, a, b, limbs, one + paid_a - paid_b):
+                b, value_offset = a, -2 * paid_a
+        elif lead <= -one and _exceeds(numbers, b, a, limbs, one + paid_b - paid_a):
+            a, value_offset = b, -2 * paid_b
         if outside < 0 and (
             _exceeds(numbers, c, d, limbs, one + paid_a - paid_b)
             or _exceeds(numbers, d, c, limbs, one + paid_b - paid_a)

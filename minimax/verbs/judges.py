@@ -202,12 +202,22 @@ class ValueJudge:
         values = ((rounds, budgeted.value(experts, rounds, budget, self._resources)) for rounds in horizons)
         return ((rounds, () if value is None else (value,)) for rounds, value in values)
 
+    def _normalizers(self, experts: ExpertSet, horizons: Sequence[int]) -> Iterator[Exact]:
+        """In order. Each walk goes about twice as far as the last, so a short counterexample is still found early."""
+        while horizons:
+            batch = horizons[: bisect_right(horizons, 2 * horizons[0])]
+            try:
+                found = dict(valuing.normalizers(experts, batch, self._resources.within(FIRST_SECONDS * len(batch))))
+            except TooLarge:
+                found = dict(valuing.normalizers(experts, batch := horizons[:1], self._resources))
+            yield from map(found.__getitem__, batch)
+            horizons = horizons[len(batch) :]
+
     def _solved(self) -> Iterator[tuple[ExpertSet, int, Known | None]]:
         games = self._games
         if games.call.log:
-            for experts, rounds in games:
-                ((_, total),) = valuing.normalizers(experts, [rounds], self._resources)
-                yield experts, rounds, Logarithm(to_fmpq(total))
+            totals = {one: self._normalizers(one, own) for one, own in games.horizons.items()}
+            yield from ((one, rounds, Logarithm(to_fmpq(next(totals[one])))) for one, rounds in games)
             return
         if games.budget is not None:
             for experts, rounds in games:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import partial, reduce
+from functools import reduce
 
 from flint import ctx, fmpq
 
@@ -11,7 +11,7 @@ from minimax.experts.adversary import Adversary
 from minimax.experts.base import Experts, ExpertSet
 from minimax.numbers import PRECISION, Enclosure, Exact, to_arb, to_fmpq
 from minimax.resources import Cost, Resources
-from minimax.solver.cells import one_by_one, recalled
+from minimax.solver.cells import Cells, one_by_one, recalled
 from minimax.solver.choosing import Solver
 from minimax.solver.horizons import Horizons
 from minimax.solver.likelihood import Likelihoods
@@ -80,8 +80,13 @@ def normalizers(experts: ExpertSet, horizons: Sequence[int], resources: Resource
     def work(rounds: int) -> tuple[fmpq]:
         return (to_fmpq(normalizer(experts, rounds, resources)),)
 
-    far = resources.cluster is not None and len(horizons) > 1
-    solve = partial(one_by_one, work, label=f"Tabulating {experts.name}", resources=resources, far=far)
+    def solve(missing: Sequence[int]) -> Cells:
+        assert isinstance(experts, Experts)
+        if len(missing) > 1 and not (longest := Likelihoods(experts, missing[-1], resources)).steady:
+            return ((rounds, (total,)) for rounds, total in longest.normalizers(set(missing)))
+        far = resources.cluster is not None and len(missing) > 1
+        return one_by_one(work, missing, f"Tabulating {experts.name}", resources, far=far)
+
     cells = recalled(resources.checkpoint, "normalizer", experts, horizons, solve)
     return ((rounds, Exact.of(total)) for rounds, (total,) in cells)
 

@@ -1,9 +1,9 @@
 """The client's side of a sweep on a cluster."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -13,8 +13,7 @@ from minimax.resources.checkpoints import CHUNK, Saved
 from minimax.resources.cluster import Cluster
 from minimax.solver.ranks import numbering, pieces, sweep
 from minimax.solver.ranks.pieces import common
-
-Asked: TypeAlias = Mapping[int, Sequence[int]]  # ranks, by the rounds left
+from minimax.solver.ranks.sweep import Asked
 
 
 class Crew:

@@ -6,7 +6,7 @@ starts on the ranks that read no border, so it seldom waits for one.
 """
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -132,13 +132,13 @@ class Piece:
             with suppress(InvalidStateError):  # it was given meanwhile
                 swap.given.set_exception(RuntimeError(CALLED_OFF))
 
-    async def advance(self, lefts: range, asked: Mapping[int, Sequence[int]], peers: Sequence[Any]) -> Found:
+    async def advance(self, lefts: range, asked: sweep.Asked, peers: Sequence[Any]) -> Found:
         """Make those layers. Returns the limbs at the ranks that are asked for and that this piece owns."""
         if lefts.start != self.left + 1:
             raise RuntimeError("A piece was rebuilt in the middle of a sweep.")
         return await asyncio.to_thread(self._advance, lefts, asked, peers)  # Dask's profiler would sample its own
 
-    def _advance(self, lefts: range, asked: Mapping[int, Sequence[int]], peers: Sequence[Any]) -> Found:
+    def _advance(self, lefts: range, asked: sweep.Asked, peers: Sequence[Any]) -> Found:
         found = {}
         for left in lefts:
             own = self._division.shares(left).owned[self._place]

@@ -15,7 +15,7 @@ from minimax.resources import Resources
 from minimax.resources.checkpoints import Checkpoint, Saved, chunked, digest, spare
 from minimax.resources.cluster import WorkerLost
 from minimax.solver.ranks import numbering, sweep
-from minimax.solver.ranks.crew import Asked, Crew
+from minimax.solver.ranks.sweep import Asked
 
 RUN_SECONDS = 0.5  # of layers that workers make between two words from the client
 MOST_LOSSES = 8
@@ -87,6 +87,8 @@ def _here(game: sweep.Ranks, asked: Asked, saved: Saved | None, name: str, resou
 
 
 def _spread(game: sweep.Ranks, asked: Asked, saved: Saved | None, name: str, resources: Resources) -> Any:
+    from minimax.solver.ranks.crew import Crew
+
     assert resources.cluster
     left = saved.note["left"] if saved else 0
     meter = game.meter(name, resources, left)

@@ -8,10 +8,10 @@ is written over the old one, a little to the side of it, and the next layer slid
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from flint import fmpq
@@ -29,6 +29,8 @@ SAMPLES = 256  # layers from which the cost of a long sweep is estimated
 VAST = 2**200
 MOST_KNOWN_LIMBS = 6  # each number up to this has a kernel of its own, which takes a second to compile
 MEETING_SECONDS, LINK, WORKER_BYTES = 2e-3, 5e8, 2e8  # on a cluster: for each layer; bytes a second; a worker at rest
+
+Asked: TypeAlias = Mapping[int, Sequence[int]]  # ranks, by the rounds left
 
 
 class Phase(NamedTuple):
