@@ -7,7 +7,8 @@ from numbers import Integral
 from typing import Self, TypeAlias
 
 from minimax.errors import BadInput, TooLarge, quote, unknown
-from minimax.numbers import Ratio, parse
+from minimax.numbers import Ratio
+from minimax.numerals import parse
 
 MOST_EXPERTS = 2**20
 MOST_ROUNDS = 10**7
@@ -57,9 +58,8 @@ class Spec:
         return value
 
     def number(self, key: str, default: Ratio) -> Ratio:
-        if (
-            number := parse(self.options[key]) if key in self.options else default
-        ) is None or not 0 <= number <= 10**18:
+        number = parse(self.options[key]) if key in self.options else default
+        if number is None or not 0 <= number <= 10**18:
             raise BadInput(f"{key} must be a number from 0 to 1e18 in {quote(self.text)}.")
         return number
 

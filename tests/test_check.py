@@ -11,7 +11,7 @@ from test_worst import GAMES, LEARNERS, TABLE, every, name
 
 import minimax
 from minimax import BadInput, TooLarge
-from minimax.verbs import judges
+from minimax.verbs.judges import by_learner, by_value
 
 THEOREM_6 = "sqrt(l*ln(N+1)/2) + log2(N+1)/2"
 
@@ -131,7 +131,7 @@ def test_no_sequence_within_the_budget_breaks_nothing():
 
 @pytest.mark.parametrize("learner", [None, "p"])
 def test_a_range_that_is_too_large_is_refuted_early_or_refused(learner, monkeypatch):
-    monkeypatch.setattr(judges, "FIRST_SECONDS", 0.2 if learner else 0.5)
+    monkeypatch.setattr(by_learner if learner else by_value, "FIRST_SECONDS", 0.2 if learner else 0.5)
     assert minimax.check("1/2", "any:4", rounds="1..9000", learner=learner).counterexample.rounds <= 2
     with pytest.raises(TooLarge):
         minimax.check("l", "any:4", rounds="1..9000", learner=learner)

@@ -16,9 +16,9 @@ from helpers import stopped_after
 
 import minimax
 from minimax import BadInput, TooLarge
-from minimax.resources import checkpoints, limits
+from minimax.resources import checkpoints, connecting, limits
 from minimax.resources import cluster as clusters
-from minimax.solver.ranks import pieces, reading, sweep
+from minimax.solver.ranks import pieces, reading, shape
 from minimax.solver.ranks.crew import Crew
 
 REAL = np.random.default_rng(0).random((26, 8))
@@ -26,7 +26,7 @@ REAL = np.random.default_rng(0).random((26, 8))
 
 @pytest.fixture(scope="module")
 def workers():
-    options = {"threads_per_worker": 1, "memory_limit": "2GB", "silence_logs": logging.CRITICAL, **clusters.LOOPBACK}
+    options = {"threads_per_worker": 1, "memory_limit": "2GB", "silence_logs": logging.CRITICAL, **connecting.LOOPBACK}
     with LocalCluster(n_workers=4, **options) as cluster, Client(cluster, set_as_default=False) as client:
         yield client
 
@@ -143,7 +143,7 @@ def test_a_checkpoint_moves_between_here_and_there(first_on_cluster, client, tmp
 
 
 def test_each_of_four_workers_holds_about_a_quarter(client):
-    game = sweep.Ranks(4, 300)
+    game = shape.Ranks(4, 300)
 
     def held(dask_worker):
         return [len(piece.held()) for piece in dask_worker.state.actors.values() if piece.left == game.peak]
@@ -157,7 +157,7 @@ def test_each_of_four_workers_holds_about_a_quarter(client):
 
 
 @pytest.mark.parametrize("count", [1, 2, 7, 64])
-@pytest.mark.parametrize("game", [sweep.Ranks(3, 90, 30), sweep.Ranks(6, 40), sweep.Ranks(4, 99, cap=9)], ids=str)
+@pytest.mark.parametrize("game", [shape.Ranks(3, 90, 30), shape.Ranks(6, 40), shape.Ranks(4, 99, cap=9)], ids=str)
 def test_the_ranges_cover_each_layer_and_fit_their_buffers(game, count):
     division = pieces.Division(game, count, 20)
     for left in range(game.rounds + 1):
@@ -187,12 +187,12 @@ def test_local(command, monkeypatch):
 
 def test_a_scheduler_without_workers(monkeypatch):
     monkeypatch.setattr(clusters, "WORKER_SECONDS", 0.3)
-    with LocalCluster(n_workers=0, **clusters.LOOPBACK) as idle, pytest.raises(BadInput, match="has no workers"):
+    with LocalCluster(n_workers=0, **connecting.LOOPBACK) as idle, pytest.raises(BadInput, match="has no workers"):
         minimax.solve("any:3", 5, cluster=idle.scheduler_address)
 
 
 def test_an_unreachable_scheduler(monkeypatch):
-    monkeypatch.setattr(clusters, "CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr(connecting, "CONNECT_SECONDS", 0.5)
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         with pytest.raises(BadInput, match="Cannot reach a Dask scheduler"):

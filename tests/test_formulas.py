@@ -5,7 +5,7 @@ from flint import ctx
 from helpers import holds
 
 from minimax import BadInput
-from minimax.formulas import Formula
+from minimax.formulas.formula import Formula
 from minimax.numbers import to_number
 from minimax.specs import horizons
 

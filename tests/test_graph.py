@@ -46,3 +46,11 @@ def test_files(experts, command, save):
 def test_it_needs_a_file_of_a_known_kind(command):
     assert ".graphml" in command("graph", "constant", "-l", "3").err
     assert command("graph", "constant", "-l", "70", "-o", "g.png").status == 3
+
+
+@pytest.mark.parametrize("experts", ["markov:2", "random:30", "any:3"])
+def test_a_picture_that_is_too_large_is_refused_before_the_graph_is_built(experts, command):
+    done = command("graph", experts, "-l", "2000", "-o", "game.png")
+    assert (done.status, "too large to draw" in done.err) == (3, True)
+    with pytest.raises(minimax.TooLarge, match="too large to draw"):
+        minimax.graph("markov:2", 500, picture=True)

@@ -9,7 +9,8 @@ from flint import arb, fmpq, fmpz
 
 import minimax
 from minimax import Enclosure, Estimate, Exact
-from minimax.numbers import decimal, parse, read
+from minimax.numbers import decimal
+from minimax.numerals import parse, read
 
 
 def test_an_exact_number_prints_at_any_size():

@@ -10,7 +10,7 @@ import reference
 import minimax
 from minimax import BadInput, Enclosure, TooLarge
 from minimax.solver import strategy
-from minimax.solver.ranks import sweep, tolerance
+from minimax.solver.ranks import shape, sweep, tolerance
 
 
 def values(spec, rounds, **options):
@@ -23,7 +23,7 @@ def values(spec, rounds, **options):
 def buffers(request, monkeypatch):
     """A small layer is normally written beside the old one in one go. This makes it slide, in waves and many units."""
     if request.param == "sliding":
-        monkeypatch.setattr(sweep, "WAVE", 2**11)
+        monkeypatch.setattr(shape, "WAVE", 2**11)
         monkeypatch.setattr(sweep, "UNIT_SECONDS", 2e-7)
 
 
@@ -60,9 +60,18 @@ def test_values_from_an_independent_program(count, rounds, value):
     assert minimax.solve(f"any:{count}", rounds).value == Fraction(value)
 
 
+@pytest.mark.parametrize(
+    ("spec", "rounds"), [("any:3", 440), ("any:4", 130), ("any:6", 64), ("any:4,split=1+3/2", 125)]
+)
+def test_the_kernel_for_any_limbs_agrees_with_the_others(spec, rounds, monkeypatch):
+    known = values(spec, range(rounds + 1))
+    monkeypatch.setattr(sweep, "MOST_KNOWN_LIMBS", 0)
+    assert values(spec, range(rounds + 1)) == known
+
+
 def test_sliding_and_threads_change_nothing(monkeypatch):
     plain = values("any:4", "1..130", threads=1)
-    monkeypatch.setattr(sweep, "WAVE", 2**16)
+    monkeypatch.setattr(shape, "WAVE", 2**16)
     assert values("any:4", "1..130", threads=3) == plain
 
 

@@ -2,16 +2,19 @@
 
 import csv
 import io
+import itertools
 import random
 from fractions import Fraction
 
 import pytest
 import sympy
-from helpers import random_automaton
+from helpers import random_automaton, random_rows
 
 import minimax
 from minimax import BadInput, TooLarge
+from minimax.resources import Cost
 from minimax.solver import known, positions
+from minimax.solver.horizons import Horizons
 from minimax.solver.ranks import sweep
 
 
@@ -103,3 +106,40 @@ def test_it_is_laid_out_as_people_print_it():
 def test_bad_input(experts, options, words):
     with pytest.raises(BadInput, match=words):
         minimax.table(experts, **options)
+
+
+def test_one_count_gives_every_static_horizon(rng, monkeypatch, routes):
+    monkeypatch.setattr(Horizons, "_apart", lambda self, horizons: Cost(10**3, 0, 1))
+    monkeypatch.setattr(Horizons, "_one_by_one", None)
+    advice = random_rows(rng, 9, rng.randint(1, 5), rng.choice([1, 2, 10, 2**29 + 1]))
+    rows = minimax.table(advice, rounds="0..3,5..9").rows
+    assert [(row.value, row.formula) for row in rows[1:]] == [
+        (minimax.solve(advice, row.rounds).value,) * 2 for row in rows[1:]
+    ]
+    assert (rows[0].rounds, rows[0].value, len(rows)) == (0, 0, 9)
+
+
+def test_a_static_table_across_limbs():
+    rows = minimax.table("random:3,seed=4", rounds="1..130").rows
+    for rounds in (1, 61, 62, 63, 64, 124, 125, 126, 130):
+        assert rows[rounds - 1].value == minimax.solve("random:3,seed=4", rounds).value
+
+
+def test_a_shared_count_that_outgrows_the_limits_gives_way(monkeypatch):
+    def outgrown(*arguments):
+        yield from itertools.islice(prefixes(*arguments), 4)
+        raise minimax.TooLarge("")
+
+    expected, prefixes = minimax.table("random:4", rounds="1..12"), positions.prefixes
+    monkeypatch.setattr(Horizons, "_apart", lambda self, horizons: Cost(10**3, 0, 1))
+    monkeypatch.setattr(positions, "prefixes", outgrown)
+    assert minimax.table("random:4", rounds="1..12") == expected
+
+
+@pytest.mark.parametrize("experts", ["markov:1", "shifting:1", "periodic:2", "random:3", [["1/3", 0], [1, "0.2"]] * 4])
+def test_one_walk_gives_every_normaliser(experts):
+    rows = minimax.table(experts, rounds="0..2,4..8", loss="log").rows
+    assert [row.normalizer for row in rows] == [
+        minimax.solve(experts, row.rounds, loss="log").normalizer for row in rows
+    ]
+    assert len(rows) == 8

@@ -61,6 +61,8 @@ def _run(
         raise BadInput(f"--plot cannot draw {quote(plot)}. Give a name that ends in {', '.join(PICTURES)}.")
     if verb == "graph" and (output or not plot) and _ending(output) not in (*GRAPHS, *PICTURES):
         raise BadInput(f"graph needs -o FILE, with a name that ends in {', '.join([*GRAPHS, *PICTURES])}.")
+    if verb == "graph":
+        options["picture"] = any(_ending(name) in PICTURES for name in (output, plot))
     learners = options.get("learner")
     inputs = [*arguments, options.get("sequence"), *(learners if isinstance(learners, tuple) else [learners])]
     check_writable({"-o": output, "--plot": plot, "--save": options.get("save")}, inputs)

@@ -12,7 +12,8 @@ import numpy as np
 from minimax.errors import BadInput, counted, quote, unknown
 from minimax.experts.base import Advice, Experts, Reading, has_opposite
 from minimax.experts.machine import Array, Machine, Stage, scale
-from minimax.numbers import Ratio, read, written_out
+from minimax.numbers import Ratio, written_out
+from minimax.numerals import read
 from minimax.resources import Cost, Resources
 from minimax.resources.checkpoints import digest
 

@@ -1,6 +1,8 @@
 """What every expert set offers, and what a simulatable one adds."""
 
+import operator
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -92,3 +94,12 @@ class Experts(ExpertSet):
 def has_opposite(advice: Array, denominator: int) -> bool:
     """From advice[situation, expert]."""
     return bool(np.all(advice == denominator - advice[:, :1], axis=0).any())
+
+
+def lost(advice: Sequence[Any], outcome: int) -> tuple[Any, ...]:
+    """Each expert's loss in one round."""
+    return tuple([1 - said for said in advice] if outcome else advice)
+
+
+def losses_after(losses: Sequence[Any], advice: Sequence[Any], outcome: int) -> tuple[Any, ...]:
+    return tuple(map(operator.add, losses, lost(advice, outcome)))

@@ -16,7 +16,7 @@ import numpy as np
 
 from minimax.errors import BadInput, TooLarge, quote
 from minimax.experts.machine import Array
-from minimax.numbers import written
+from minimax.numerals import written
 from minimax.resources import Cost, Resources
 from minimax.specs import MOST_CELLS
 

@@ -13,7 +13,8 @@ from minimax.errors import BadInput, quote
 from minimax.experts.base import Advice, Experts, Reading
 from minimax.experts.code import code_fingerprint
 from minimax.experts.machine import Array, Machine, Stage, scale
-from minimax.numbers import Ratio, read
+from minimax.numbers import Ratio
+from minimax.numerals import read
 from minimax.resources import Cost, Meter, Resources
 
 BATCH = 4096  # histories between two looks at the clock
@@ -28,9 +29,7 @@ class Functions(Experts):
         self.name, self._functions, self._resources = name, functions, resources
         self.reading = Reading(len(functions), None)
         self._levels: list[Ratio] = []
-        self._codes_of: dict[
-            type, dict[Any, int]
-        ] = {}  # by type, since the float 0.1 equals a Fraction that is not 1/10
+        self._codes_of: dict[type, dict[Any, int]] = {}  # by type: the float 0.1 equals a Fraction that is not 1/10
         self._layers: list[Array] = []  # [t][expert, history as a binary number]: codes into the levels
         self._seconds = 0.0
 

@@ -12,7 +12,8 @@ import numpy as np
 from minimax.errors import BadInput, counted, quote
 from minimax.experts.cells import Cells
 from minimax.experts.machine import Array
-from minimax.numbers import Ratio, parse
+from minimax.numbers import Ratio
+from minimax.numerals import parse
 
 MISSING = re.compile(r"n/?a|nan|nat|<na>|null|none|[+-]?inf(inity)?|#[a-z0-9/]+[!?]|#n/a|[-?.–—]+", re.IGNORECASE)
 GARBLED = re.compile(r"[\[({~<>≈'\s]*(0?[.,]\d|[01](\s*[;,\])}\\#&|]|( [01])*$))")

@@ -11,7 +11,8 @@ import numpy as np
 from minimax.errors import TooLarge
 from minimax.experts.base import Advice, Experts, ExpertSet, Reading, has_opposite
 from minimax.experts.machine import Array, Machine, integers
-from minimax.numbers import Ratio, is_plain, plain_terms, ratio, read, written_out
+from minimax.numbers import Ratio, ratio, written_out
+from minimax.numerals import is_plain, plain_terms, read
 from minimax.resources import Resources
 from minimax.resources.checkpoints import digest
 from minimax.specs import MOST_CELLS

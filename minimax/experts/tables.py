@@ -12,7 +12,7 @@ from minimax.experts.cells import Cells
 from minimax.experts.layout import Kind, classify, find
 from minimax.experts.machine import Array
 from minimax.experts.static import Levels, Table
-from minimax.numbers import is_plain
+from minimax.numerals import is_plain
 from minimax.resources import Resources
 from minimax.specs import MOST_CELLS, MOST_EXPERTS, MOST_ROUNDS
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from minimax.experts.base import Advice, ExpertSet
-from minimax.formulas import Real, to_sympy
+from minimax.formulas.reals import Real, to_sympy
 from minimax.numbers import PRECISION, Number, Ratio, to_fmpq
 
 Row: TypeAlias = tuple[Any, ...]  # a round's advice, as `Learner.given` makes it

@@ -7,7 +7,8 @@ from flint import arb, ctx, fmpq
 
 from minimax.errors import BadInput, quote
 from minimax.experts.base import ExpertSet
-from minimax.formulas import Formula, Undefined, Values
+from minimax.formulas.formula import Formula, Values
+from minimax.formulas.operations import Undefined
 from minimax.learners.base import Copy, Guarantee, Learner, Row, Settings, SetUp
 from minimax.learners.rules import MEAN, Tuning
 from minimax.learners.weighted import Weighted

@@ -16,7 +16,7 @@ from flint import acb, arb, ctx
 from minimax import bounds
 from minimax.errors import BadInput, Undecided, quote
 from minimax.experts.adversary import Adversary
-from minimax.experts.base import Advice, ExpertSet
+from minimax.experts.base import Advice, ExpertSet, lost
 from minimax.experts.static import Static
 from minimax.learners.base import Copy, Guarantee, Learner, Row, Settings, SetUp
 from minimax.learners.p import OPTIONS, THEOREM_5, P, Variant
@@ -47,16 +47,14 @@ class HoldOut(Learner):
 
     def observed(self, totals: Sequence[Any], advice: Row, outcome: int, rounds: int) -> Any:
         """The best loss on all rounds but one, from the losses on all of them."""
-        losses = [total - (1 - said if outcome else said) for total, said in zip(totals, advice, strict=True)]
+        losses = [total - loss for total, loss in zip(totals, lost(advice, outcome), strict=True)]
         return min(*losses, rounds - 1 - losses[0]) if self._count > len(losses) else min(losses)
 
     def foresee(self, advice: Iterable[Advice], outcomes: Sequence[int]) -> None:
         if len(outcomes) < self._rounds:
             raise BadInput(f"p-holdout needs the outcomes of all {self._rounds} rounds, and has {len(outcomes)}.")
         rows = list(zip(map(self.given, advice), outcomes, strict=True))
-        totals = [
-            sum(losses) for losses in zip(*([1 - said if y else said for said in row] for row, y in rows), strict=True)
-        ]
+        totals = list(map(sum, zip(*(lost(row, y) for row, y in rows), strict=True)))
         self._observed = [self.observed(totals, row, y, len(rows)) for row, y in rows]
 
     def start(self) -> Any:

@@ -11,7 +11,8 @@ from flint import arb
 
 from minimax.errors import BadInput, quote
 from minimax.experts.base import ExpertSet
-from minimax.formulas import Formula, Real, symbolic_sign
+from minimax.formulas.formula import Formula
+from minimax.formulas.reals import Real, symbolic_sign
 from minimax.learners.base import Copy, Guarantee, Learner, Row, Settings, SetUp
 from minimax.learners.p import OPTIONS, P, Variant
 from minimax.learners.sums import ZERO, Prediction, Sum
@@ -105,10 +106,8 @@ def from_spec(spec: Spec) -> SetUp:
     a, c = spec.number("a", 1), spec.number("c", PAPERS_C)
     if c <= 1:
         raise BadInput(f"c must be above 1 in {quote(spec.text)}, so that the guesses grow.")
-    first, variant = (
-        whole(spec.options.get("first", 0), f"first in {quote(spec.text)}"),
-        Variant.of(spec, opposite=False),
-    )
+    first = whole(spec.options.get("first", 0), f"first in {quote(spec.text)}")
+    variant = Variant.of(spec, opposite=False)
 
     def set_up(experts: ExpertSet, rounds: int) -> Learner:
         count, held = experts.count(rounds), experts.holds_opposite(rounds)

@@ -1,15 +1,16 @@
 """A learner in play, one round at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from flint import ctx, fmpq
 
 from minimax.errors import BadInput, counted, quote
 from minimax.experts.adversary import Adversary
-from minimax.experts.base import Advice, Experts, ExpertSet
+from minimax.experts.base import Advice, Experts, ExpertSet, losses_after
 from minimax.learners.base import Learner, Row
-from minimax.numbers import Exact, read, to_arb, to_fmpq, to_number
+from minimax.numbers import Exact, to_arb, to_fmpq, to_number
+from minimax.numerals import read
 from minimax.resources import Resources
 
 
@@ -29,13 +30,12 @@ class Match:
             self._state = learner.start()
 
     def _open_books(self, count: int) -> None:
-        self._losses: list[Any] = [0] * count
+        self._losses: Sequence[Any] = [0] * count
         self._loss: Any = fmpq(0) if self._learner.exact else to_arb(0)
 
     def _book(self, prediction: Any, outcome: int) -> None:
         self._loss += 1 - prediction if outcome else prediction
-        pairs = zip(self._losses, self._given, strict=True)
-        self._losses = [loss + 1 - said for loss, said in pairs] if outcome else [loss + said for loss, said in pairs]
+        self._losses = losses_after(self._losses, self._given, outcome)
 
     @property
     def advice(self) -> Advice:

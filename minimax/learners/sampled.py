@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 from minimax.errors import BadInput
-from minimax.experts.base import Experts, ExpertSet
+from minimax.experts.base import Experts, ExpertSet, losses_after
 from minimax.experts.static import Remainder, Static
 from minimax.learners.base import Learner, Row, Settings
 from minimax.numbers import Exact, to_fmpq
@@ -26,13 +26,8 @@ class SampledAStar(Learner):
             raise BadInput(
                 f"a-star:samples= draws the experts' coming advice, which {experts.name} does not fix. Use a-star."
             )
-        self._experts, self._rounds, self._samples, self._seed, self._resources = (
-            experts,
-            rounds,
-            samples,
-            seed,
-            resources,
-        )
+        self._experts, self._rounds, self._resources = experts, rounds, resources
+        self._samples, self._seed = samples, seed
         self._remainders = [Remainder.of(experts, rounds)] if isinstance(experts, Static) else []
         self._walkers: dict[Any, sampling.Walker] = (
             {} if self._remainders else {(): sampling.Walker.start(experts, rounds, None)}
@@ -50,7 +45,7 @@ class SampledAStar(Learner):
         if not self._remainders:
             self._walkers[(*state, outcome)] = self._walkers[state].after(outcome, self._resources)
             return (*state, outcome)
-        losses = [gap + (1 - said if outcome else said) for gap, said in zip(state[1], advice, strict=True)]
+        losses = losses_after(state[1], advice, outcome)
         least = min(losses)
         return state[0] + 1, tuple(loss - least for loss in losses)
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from flint import arb, fmpq
 
-from minimax.formulas import symbolic_sign, to_sympy
+from minimax.formulas.reals import symbolic_sign, to_sympy
 from minimax.learners.base import Learner, Row
 from minimax.numbers import dyadic, to_arb
 

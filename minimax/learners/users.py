@@ -6,16 +6,16 @@ each distinct input and remembers the answer; a replay asks again, and must get 
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from fractions import Fraction
 from itertools import repeat
 from typing import Any
 
 from flint import ctx, fmpq
 
 from minimax.errors import BadInput, quote
-from minimax.experts.base import Advice
+from minimax.experts.base import Advice, losses_after
 from minimax.learners.base import Learner, Row
-from minimax.numbers import Exact, read, to_fmpq
+from minimax.numbers import Exact, to_fmpq
+from minimax.numerals import read
 
 METHODS = ("start", "predict", "update")
 
@@ -126,10 +126,7 @@ class Function(Users):
         return self._function(advice, *state, self._rounds)
 
     def update(self, state: Any, advice: Row, outcome: int) -> Any:
-        losses = (loss + (1 - said if outcome else said) for loss, said in zip(state[0], advice, strict=True))
-        return tuple(int(loss) if type(loss) is Fraction and loss.denominator == 1 else loss for loss in losses), state[
-            1
-        ] + 1
+        return tuple(map(read, losses_after(state[0], advice, outcome))), state[1] + 1
 
     def ask_all(self, inputs: Sequence[tuple[Any, Row]], t: int) -> list[Any]:
         """The raw answers for many states and rows of advice, all after t rounds."""

@@ -8,7 +8,8 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from minimax.formulas import to_sympy
+from minimax.experts.base import lost
+from minimax.formulas.reals import to_sympy
 from minimax.learners.base import Learner, Row
 from minimax.learners.rules import MEAN, Mean, Rule, Tuning, loss
 from minimax.learners.weights import LinearWeights, PowerWeights
@@ -38,8 +39,7 @@ class Weighted(Learner):
         return self._weights.start(self.count)
 
     def update(self, state: Any, advice: Row, outcome: int) -> Any:
-        advice = self._extended(advice)
-        return self._weights.update(state, [1 - said for said in advice] if outcome else advice)
+        return self._weights.update(state, lost(self._extended(advice), outcome))
 
     def _mean(self, state: Any, advice: Row) -> Mean | None:
         advice, weight = self._extended(advice), self._weights.weight

@@ -7,11 +7,12 @@ from typing import Any
 
 from flint import ctx
 
-from minimax.formulas import Formula
+from minimax.formulas.formula import Formula
 from minimax.learners.search.judging import least
-from minimax.numbers import PRECISION, Enclosure, Exact, bounds_of, decimal, read, to_number, to_real
+from minimax.numbers import PRECISION, Enclosure, Exact, bounds_of, decimal, to_number, to_real
+from minimax.numerals import read
 from minimax.verbs.checking import Checked
-from minimax.verbs.judges import HOLDS, REFUTED, UNDECIDED
+from minimax.verbs.judges.games import HOLDS, REFUTED, UNDECIDED
 
 SUPPORTED = "supported"  # an asymptotic claim whose trend agrees with it; that is no proof
 EQUAL = Exact(1, 10**10)  # two enclosures of one number are this near
@@ -98,6 +99,6 @@ def tends(searched: str, points: Sequence[tuple[str, Any]], limit: float, within
     )
 
 
-def ratio(first: Any, second: Any) -> Exact | Enclosure:
+def over(first: Any, second: Any) -> Exact | Enclosure:
     with ctx.workprec(PRECISION):
         return to_number(to_real(first) / to_real(second))

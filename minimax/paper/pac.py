@@ -15,7 +15,8 @@ from flint import arb, ctx
 
 from minimax import bounds
 from minimax.errors import BadInput, quote
-from minimax.numbers import PRECISION, Enclosure, Exact, Ratio, read, to_arb, to_number, to_real
+from minimax.numbers import PRECISION, Enclosure, Exact, Ratio, to_arb, to_number, to_real
+from minimax.numerals import read
 from minimax.resources import Cost, Meter, Progress, Resources
 from minimax.specs import whole
 from minimax.verbs.playing import play

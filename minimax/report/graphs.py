@@ -10,13 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from minimax.errors import TooLarge, counted
+from minimax.errors import counted
 from minimax.numbers import Exact
 from minimax.report.document import fraction, rounded, visible
-from minimax.report.plots import BLUE, GREY, ORANGE, as_text
-from minimax.verbs.graphing import Graphed
+from minimax.report.drawing import BLUE, GREY, ORANGE, as_text
+from minimax.verbs.graphing import Graphed, admit_picture
 
-MOST_DRAWN = 1500  # positions
 PLAIN, MARKED, FINAL = "#E8F1F8", "#FBD9C4", "#F4F4F4"
 
 
@@ -100,11 +99,7 @@ def _places(graph: Any) -> dict[int, tuple[float, float]]:
 
 def picture(result: Graphed) -> Figure:
     graph, splits = result.graph, _is_against_any(result.graph)
-    if result.positions > MOST_DRAWN:
-        raise TooLarge(
-            f"The graph is too large to draw: {result.positions:,} positions, and the limit is {MOST_DRAWN:,}. "
-            "Take fewer rounds, or write .dot or .graphml."
-        )
+    admit_picture(result.positions)
     places = _places(graph)
     top = max(y for _, y in places.values()) + 0.7
     joint = "  " if top > 9 else "\n"  # a tall graph gets one line a position

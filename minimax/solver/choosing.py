@@ -108,9 +108,7 @@ class Solver:
         if self.static:
             return self._static_candidates(self._reduced(rounds), rounds, refine)
         preparation = self.experts.preparation(rounds)
-        machine = self._game(
-            min(rounds, 1 if preparation.memory else 10)
-        ).machine  # its width is all that the cost depends on
+        machine = self._game(min(rounds, 1 if preparation.memory else 10)).machine  # only its width counts
 
         def cost(size: Size) -> Cost:
             return preparation.plus(positions.cost(machine, rounds, size, static=False))

@@ -53,14 +53,9 @@ class Likelihoods:
         found = [fmpz(denominator - said) ** rounds for said in advice]
         for ones in range(rounds + 1):
             yield found
-            found = [
-                one * said // (denominator - said)
-                if said < denominator
-                else fmpz(said) ** rounds
-                if ones + 1 == rounds
-                else fmpz(0)
-                for one, said in zip(found, advice, strict=True)
-            ]
+            certain = fmpz(denominator) ** rounds if ones + 1 == rounds else fmpz(0)  # for an expert who says 1
+            pairs = zip(found, advice, strict=True)
+            found = [one * said // (denominator - said) if said < denominator else certain for one, said in pairs]
             meter.advance()
 
     def layers(self, start: Layer, played: int) -> Iterator[tuple[Array, Layer]]:

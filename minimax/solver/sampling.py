@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minimax.errors import counted
-from minimax.experts.base import Experts
+from minimax.experts.base import Experts, losses_after
 from minimax.experts.functions import Functions
 from minimax.experts.machine import Array
 from minimax.experts.static import Static
@@ -85,13 +85,8 @@ def of_static(experts: Static, rounds: int, gaps: Sequence[Ratio] | None, draw: 
         )
         return best_losses(losses, starts, outcomes[: count * groups * GROUP // 8].reshape(groups, count, -1))
 
-    sums = map(
-        sum,
-        zip(
-            *meter.follow(resources.spread(work, range(len(firsts)), pace(rounds) * min(size, draw.samples))),
-            strict=True,
-        ),
-    )
+    batches = resources.spread(work, range(len(firsts)), pace(rounds) * min(size, draw.samples))
+    sums = map(sum, zip(*meter.follow(batches), strict=True))
     after_0, after_1 = (Fraction(found << shift, draw.samples) + low for found, low in zip(sums, least, strict=True))
     unit, first = Fraction(Exact.of(game.unit)), int(game.first.max())
     formula = (game.total_spread - after_0 - after_1) / 2 * unit
@@ -149,7 +144,7 @@ class Walker(NamedTuple):
         if self.game:
             return self._replace(game=self.game.after(outcome, resources), history=(*self.history, outcome))
         advice = self.experts.advise(self.history, len(self.history), self.rounds)
-        losses = tuple(loss + (1 - said if outcome else said) for loss, said in zip(self.losses, advice, strict=True))
+        losses = losses_after(self.losses, advice, outcome)
         return self._replace(history=(*self.history, outcome), losses=losses)
 
     def growths(self, outcomes: Array, resources: Resources) -> Array:
@@ -203,9 +198,8 @@ def of_reacting(walker: Walker, draw: Draw, resources: Resources) -> Sampled:
     sums = map(work, batches) if alone else resources.spread(work, batches, pace * left * size)
     means, squares = sum(meter.follow(sums), np.zeros((2, 2))) / draw.samples
     log, fewer = math.log(4 / draw.risk), max(draw.samples - 1, 1)
-    radii = np.sqrt(2 * np.maximum(squares - means**2, 0) * log / fewer) + 7 * left * log / (
-        3 * fewer
-    )  # both range over ℓ
+    variances = np.maximum(squares - means**2, 0)
+    radii = np.sqrt(2 * variances * log / fewer) + 7 * left * log / (3 * fewer)  # both range over ℓ
     formula, prediction = (
         (Fraction(mean), SAFE * min(radius, left)) for mean, radius in zip(means.tolist(), radii.tolist(), strict=True)
     )

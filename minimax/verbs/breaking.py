@@ -13,7 +13,8 @@ from minimax.learners.search.guessing import search_for
 from minimax.numbers import Enclosure, Exact, Proved, bounds_of
 from minimax.specs import whole
 from minimax.verbs import sequences
-from minimax.verbs.calls import Call, Options, Result, beam_width, loss_budget, verb
+from minimax.verbs.arguments import beam_width, loss_budget
+from minimax.verbs.calls import Call, Options, Result, verb
 from minimax.verbs.planning import Plan
 from minimax.verbs.sequences import File, Rows
 from minimax.verbs.valuing import nats, normalizer, value_within
@@ -74,14 +75,14 @@ def worst(
     """
     given = {"learner": name_of(learner), "rounds": rounds, "budget": budget, "save": save, "top": top, "beam": beam}
     call = Call([experts], options, **given)
-    rounds, (name, set_up) = call.rounds(rounds), call.learner(learner)
+    rounds, loaded = call.rounds(rounds), call.learner(learner)
     goal = Goal(loss_budget(budget), 1 if top is None else whole(top, "--top", 1), counts_ties=True, log=call.log)
     sequences.check_target(save, experts, learner)
     comparable = budget is None and not call.experts.menu
     if dry_run:
-        plan = Plan(call).searches(learner, call.experts, [rounds], goal, beam_width(beam))
+        plan = Plan(call).searches(loaded, call.experts, [rounds], goal, beam_width(beam))
         return (plan.value_if_quick(call.experts, rounds, VALUE_SECONDS) if comparable else plan).result()
-    search = search_for(player := set_up(call.experts, rounds), call.experts, rounds, goal, call.resources)
+    search = search_for(player := loaded.set_up(call.experts, rounds), call.experts, rounds, goal, call.resources)
     found, count = searching.worst_case(search, beam=beam_width(beam)), call.experts.count(rounds)
     first, probed = Sequence.of(found.sequences[0]), (probe := searching.Probe(search)).worst()
     if save is not None:
@@ -89,7 +90,7 @@ def worst(
     value = _value(call, rounds) if comparable else None
     return Worst(
         **call.common(),
-        learner=name,
+        learner=loaded.name,
         settings=player.settings(),
         sees_ahead=player.sees_ahead,
         count=count,

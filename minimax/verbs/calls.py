@@ -2,10 +2,9 @@
 
 import functools
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, fields, replace
-from fractions import Fraction
 from typing import Any, ParamSpec, TypedDict, TypeVar
 
 from minimax import __version__
@@ -16,10 +15,11 @@ from minimax.experts.loading import load
 from minimax.experts.tables import TableOptions
 from minimax.learners.loading import Loaded
 from minimax.learners.loading import load as load_learner
-from minimax.numbers import Exact, Ratio, read
+from minimax.numbers import Exact
+from minimax.numerals import read
 from minimax.resources import Progress, Resources
 from minimax.resources.checkpoints import Checkpoint
-from minimax.specs import Horizons, horizon, whole
+from minimax.specs import horizon
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
@@ -28,7 +28,6 @@ TABLE_OPTIONS = [option.name for option in fields(TableOptions)]
 LONG_OPTIONS = ("checkpoint", "cluster", "dry_run")
 FREE_TO_CHANGE = ("experts", "max_memory", "max_time", "threads", "save", "curve")  # between a run and its resumption
 LOSSES = ("absolute", "log")
-NARROWEST = Fraction(1, 10**30)
 
 
 class Options(TypedDict, total=False):
@@ -138,7 +137,7 @@ class Call:
                 resources.checkpoint = self._checkpoint(verb, learners)
                 stack.callback(resources.checkpoint.flush)
             if self._cluster is not None:
-                from minimax.resources.cluster import connect
+                from minimax.resources.connecting import connect
 
                 resources.cluster = stack.enter_context(connect(self._cluster, resources.threads, resources.max_memory))
             yield
@@ -168,44 +167,6 @@ def salvaging(rows: Sized, result: Callable[[], Record]) -> Iterator[None]:
         if len(rows):
             raise Interrupted(replace(result(), interrupted=True)) from None
         raise KeyboardInterrupt from None  # without the rows of some inner call
-
-
-def several(experts: Sequence[Any]) -> Sequence[Any]:
-    """Several sets may come as one list of specs or paths."""
-    listed = len(experts) == 1 and isinstance(experts[0], list | tuple) and experts[0]
-    return experts[0] if listed and all(isinstance(item, str | os.PathLike) for item in experts[0]) else experts
-
-
-def in_order(values: Any, what: str) -> Any:
-    """An iterable as a list, so that it can be read twice; anything else as it is."""
-    if isinstance(values, str | range) or not isinstance(values, Iterable) or getattr(values, "ndim", 1) == 0:
-        return values
-    if isinstance(values, Mapping | Set) or getattr(values, "ndim", 1) > 1:
-        raise BadInput(f"{what} is a {type(values).__name__}. Give a flat list, in order.")
-    return list(values)
-
-
-def ranged(values: Horizons | None) -> Horizons | None:
-    """A range of horizons, in a form that can be read twice."""
-    return list(values) if isinstance(values, Iterable) and not isinstance(values, str | range) else values
-
-
-def margin(tolerance: Any) -> Fraction | None:
-    if tolerance is None:
-        return None
-    if (width := read(tolerance)) is None or width < NARROWEST:
-        raise BadInput(f"--tolerance must be a number, 1e-30 or more, not {quote(tolerance)}.")
-    return Fraction(width)
-
-
-def loss_budget(budget: Any) -> Ratio | None:
-    if budget is not None and ((number := read(budget)) is None or number < 0):
-        raise BadInput(f"--budget must be one number, 0 or more, not {quote(budget)}.")
-    return None if budget is None else number
-
-
-def beam_width(beam: Any) -> int | None:
-    return None if beam is None else whole(beam, "--beam", 1)
 
 
 def _recorded(value: Any) -> Any:

@@ -6,14 +6,17 @@ from itertools import islice, pairwise
 from typing import Any, Unpack
 
 from minimax.errors import BadInput, quote
-from minimax.formulas import Formula
+from minimax.formulas.formula import Formula
 from minimax.learners.loading import name_of
 from minimax.learners.search.judging import least
 from minimax.numbers import Enclosure, Exact, bounds_of
 from minimax.specs import Horizons, horizons
 from minimax.verbs import sequences
-from minimax.verbs.calls import Call, LongOptions, Result, beam_width, loss_budget, ranged, salvaging, several, verb
-from minimax.verbs.judges import HOLDS, REFUTED, UNDECIDED, Counterexample, Games, LearnerJudge, Row, ValueJudge
+from minimax.verbs.arguments import beam_width, loss_budget, ranged, several
+from minimax.verbs.calls import Call, LongOptions, Result, salvaging, verb
+from minimax.verbs.judges.by_learner import LearnerJudge
+from minimax.verbs.judges.by_value import ValueJudge
+from minimax.verbs.judges.games import HOLDS, REFUTED, UNDECIDED, Counterexample, Games, Row
 from minimax.verbs.sequences import File
 
 _VALUES = ("the minimax value", "the regret that the adversary forces")
@@ -57,7 +60,7 @@ def check(
     call.absolute_only(**{"--budget without a learner": budget if learner is None else None})
     sequences.check_target(save, *several(experts), learner)
     games = Games(call, parsed, None if rounds is None else horizons(rounds), loss_budget(budget))
-    set_up, width = None if learner is None else call.learner(learner).set_up, beam_width(beam)
+    loaded, width = None if learner is None else call.learner(learner), beam_width(beam)
     rows: list[Row] = []
 
     def result(counterexample: Counterexample | None = None, *, whole: bool = False) -> Checked:
@@ -86,8 +89,8 @@ def check(
 
     with call.running("check", *([] if learner is None else [learner])), salvaging(rows, so_far):
         if call.dry:
-            return games.plan(learner, width)
-        judge = ValueJudge(games) if set_up is None else LearnerJudge(games, set_up, width)
+            return games.plan(loaded, width)
+        judge = ValueJudge(games) if loaded is None else LearnerJudge(games, loaded.set_up, width)
         for row, found in judge.in_order():
             rows.append(row)
             if found:

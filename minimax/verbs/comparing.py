@@ -13,7 +13,7 @@ from minimax.experts.adversary import Adversary
 from minimax.experts.base import Experts
 from minimax.learners.a_star import AStar
 from minimax.learners.base import Learner, Settings, SetUp
-from minimax.learners.loading import name_of
+from minimax.learners.loading import Loaded, name_of
 from minimax.learners.probabilistic import Nml
 from minimax.learners.search.finding import Goal
 from minimax.learners.search.guessing import search_for
@@ -24,7 +24,8 @@ from minimax.solver.choosing import Solver
 from minimax.solver.ranks.values import Game, Values
 from minimax.specs import Horizons, horizons
 from minimax.verbs import sequences
-from minimax.verbs.calls import Call, LongOptions, Result, ranged, salvaging, verb
+from minimax.verbs.arguments import ranged
+from minimax.verbs.calls import Call, LongOptions, Result, salvaging, verb
 from minimax.verbs.planning import Plan
 from minimax.verbs.sequences import Rows
 from minimax.verbs.solving import Clipping
@@ -43,9 +44,7 @@ class Searched:
     scope: str
     settings: Settings
     sees_ahead: bool
-    outcomes: str | None = (
-        None  # a sequence on which its regret is the lower end; none for A*, whose regret is the value
-    )
+    outcomes: str | None = None  # on which its regret is the lower end; none for A*, whose regret is the value
     advice: Rows | None = field(default=None, repr=False)  # where the adversary picks it
     beam: int | None = None  # the beam's width; None where every sequence was covered
     probe: Proved | None = None  # a larger regret that was found on advice finer than 0/1
@@ -97,8 +96,8 @@ def compare(
                 raise BadInput("Without -l, compare stops at what takes seconds. Give -l for a dry run.")
             call.rounds(wanted[-1])
             plan = Plan(call).values(call.experts, wanted)
-            for one in learners:
-                plan.searches(one, call.experts, wanted, Goal(log=call.log), patience=rows.patience)
+            for name, set_up in rows.set_ups.items():
+                plan.searches(Loaded(name, set_up), call.experts, wanted, Goal(log=call.log), patience=rows.patience)
             return plan.result()
         if wanted is None:
             return result(rows.climb())
@@ -112,9 +111,9 @@ class _Rows:
         self.set_ups: dict[str, SetUp] = {}
         for source in learners:
             name, set_up = call.learner(source)
-            self.set_ups[
-                name if isinstance(source, str) or name not in self.set_ups else f"{name} #{len(self.set_ups) + 1}"
-            ] = set_up
+            if name in self.set_ups and not isinstance(source, str):  # two functions may have one name
+                name += f" #{len(self.set_ups) + 1}"
+            self.set_ups[name] = set_up
         self.patience = (RUNG_SECONDS if climbing else SEARCH_SECONDS) if hurried else call.resources.max_time / 2
         self._rung = RUNG_SECONDS if hurried and climbing else None
         self.known: Values = {}

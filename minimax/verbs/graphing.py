@@ -1,18 +1,22 @@
 """`graph`: the game's positions, with their values and A*'s predictions, as a networkx graph."""
 
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any, Unpack
 
 import networkx as nx
 
+from minimax.errors import TooLarge
 from minimax.experts.adversary import Adversary
-from minimax.experts.base import Experts
+from minimax.experts.base import Experts, losses_after
 from minimax.numbers import Exact
 from minimax.resources import Resources
+from minimax.solver.listing import listed_sizes, listing
 from minimax.solver.ranks.strategy import every_reply
-from minimax.solver.ranks.values import charged
-from minimax.solver.strategy import listing
+from minimax.solver.ranks.values import charged, sorted_gaps
 from minimax.verbs.calls import Call, Options, Result, verb
+
+MOST_DRAWN = 1500  # positions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,15 +31,21 @@ class Graphed(Result):
 
 
 @verb
-def graph(experts: Any, rounds: int | None = None, **options: Unpack[Options]) -> Graphed:
+def graph(experts: Any, rounds: int | None = None, *, picture: bool = False, **options: Unpack[Options]) -> Graphed:
     """Node 0 is the start. Every node has `played`, `losses` and `value`, and every edge an `outcome`.
 
     Against a simulatable set, a node before the end also has `history`, `prediction`, `papers` and `clipped`. Against
     any N experts the losses are sorted gaps, and the edges are the optimal splits, each with `split` and `prediction`.
+    With `picture`, a graph that is too large to draw is refused early.
     """
     call = Call([experts], options, rounds=rounds)
     call.absolute_only(graph=True)
     rounds, chosen = call.rounds(rounds), call.experts
+    if picture:
+        admit_picture(rounds + 1)
+    if picture and isinstance(chosen, Experts):
+        for seen in accumulate(listed_sizes(chosen, rounds, call.resources)):
+            admit_picture(seen)
     found = nx.MultiDiGraph(experts=chosen.name, rounds=rounds)
     found.add_node(0, played=0, losses=(Exact(0),) * chosen.count(rounds), value=Exact(0))
     if isinstance(chosen, Adversary):
@@ -54,6 +64,14 @@ def graph(experts: Any, rounds: int | None = None, **options: Unpack[Options]) -
     )
 
 
+def admit_picture(positions: int) -> None:
+    if positions > MOST_DRAWN:
+        raise TooLarge(
+            f"The graph is too large to draw: it has over {MOST_DRAWN:,} positions, which is the limit. "
+            "Take fewer rounds, or write .dot or .graphml."
+        )
+
+
 def _add_positions(found: Any, experts: Experts, rounds: int, resources: Resources) -> None:
     rows, ends = listing(experts, rounds, None, resources), dict[tuple[Exact, ...], int]()
     for place, row in enumerate(rows):
@@ -66,9 +84,7 @@ def _add_positions(found: Any, experts: Experts, rounds: int, resources: Resourc
                 states[child := row.next[outcome]] = experts.follow(states[place], outcome)
             else:
                 advice = experts.advise(states[place], row.played, rounds)
-                losses = tuple(
-                    Exact(loss + (1 - said if outcome else said)) for loss, said in zip(row.losses, advice, strict=True)
-                )
+                losses = tuple(map(Exact, losses_after(row.losses, advice, outcome)))
                 child = ends.setdefault(losses, len(rows) + len(ends))
                 found.add_node(child, played=rounds, losses=losses, value=Exact(-min(losses)))
             found.add_edge(place, child, outcome=outcome)
@@ -82,7 +98,7 @@ def _add_splits(found: Any, adversary: Adversary, rounds: int, resources: Resour
             continue
         found.nodes[place]["value"] = reply.value
         for outcome, losses in enumerate(charged(reply.gaps, reply.split)):
-            gaps = tuple(loss - min(losses) for loss in sorted(losses))
+            gaps = sorted_gaps(losses)
             child = places.setdefault((reply.played + 1, gaps), len(places))
             found.add_node(child, played=reply.played + 1, losses=tuple(map(Exact, gaps)), value=Exact(0))
             found.add_edge(place, child, outcome=outcome, split=reply.split, prediction=reply.prediction)

@@ -10,6 +10,7 @@ from typing import Any
 
 from minimax.errors import TooLarge
 from minimax.experts.base import ExpertSet
+from minimax.learners.loading import Loaded
 from minimax.learners.search.finding import Goal
 from minimax.learners.search.guessing import search_for
 from minimax.learners.search.worst import Probe, replay_cost, worst_case
@@ -88,14 +89,14 @@ class Plan:
 
     def searches(
         self,
-        learner: Any,
+        learner: Loaded,
         experts: ExpertSet,
         horizons: Sequence[int],
         goal: Goal,
         beam: int | None = None,
         patience: float | None = None,
     ) -> "Plan":
-        name, set_up = self._call.learner(learner)
+        name, set_up = learner
 
         def job(rounds: int, resources: Resources) -> None:
             search = search_for(set_up(experts, rounds), experts, rounds, goal, resources)

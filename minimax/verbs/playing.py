@@ -14,10 +14,12 @@ from minimax.experts.static import static_advice
 from minimax.learners import matches
 from minimax.learners.a_star import AStar
 from minimax.learners.loading import name_of
-from minimax.numbers import Enclosure, Exact, Number, read, to_number
+from minimax.numbers import Enclosure, Exact, Number, to_number
+from minimax.numerals import read
 from minimax.resources import Cost, Meter
 from minimax.verbs import sequences
-from minimax.verbs.calls import Call, Options, Result, in_order, verb
+from minimax.verbs.arguments import in_order
+from minimax.verbs.calls import Call, Options, Result, verb
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,16 +73,12 @@ def play(
         raise BadInput(f"There are {counted(len(bits), 'outcome')} for {counted(horizon, 'round')}. Give fewer.")
     bits = (source.outcomes or "")[:horizon] if bits is None else bits
     count, player = call.experts.count(horizon), set_up(call.experts, horizon)
-    written = (
-        horizon if isinstance(player, AStar) or call.log else 0
-    )  # its predictions have as many bits as there are rounds left
-    each = Cost(6e-5 + count * 5e-7 + written * 2e-8, 2500 + 3 * written)
+    bits_each = horizon if isinstance(player, AStar) or call.log else 0  # of an exact prediction
+    each = Cost(6e-5 + count * 5e-7 + bits_each * 2e-8, 2500 + 3 * bits_each)
     call.resources.require(f"Playing {name} against {call.name}", each.times, len(bits))
     player.foresee(static_advice(source, len(bits)), list(map(int, bits)))
-    match, meter = (
-        matches.match(player, call.experts, horizon, call.resources, log=call.log),
-        Meter(call.resources, "Playing", len(bits)),
-    )
+    match = matches.match(player, call.experts, horizon, call.resources, log=call.log)
+    meter = Meter(call.resources, "Playing", len(bits))
 
     def predicted(t: int) -> Number | None:
         """None where the advice is not known."""

@@ -10,17 +10,19 @@ from minimax.experts.adversary import Adversary
 from minimax.experts.base import Experts
 from minimax.experts.named import Periodic
 from minimax.experts.static import Static
-from minimax.numbers import Enclosure, Estimate, Exact, Number, Ratio, read
+from minimax.numbers import Enclosure, Estimate, Exact, Number, Ratio
+from minimax.numerals import read
 from minimax.resources import Resources
 from minimax.solver import sampling
 from minimax.solver.choosing import Solver
 from minimax.solver.likelihood import Likelihoods
+from minimax.solver.listing import Position, listing
 from minimax.solver.ranks.strategy import Reply, every_reply
 from minimax.solver.ranks.values import Game
 from minimax.solver.solution import Solution
-from minimax.solver.strategy import Position, listing
 from minimax.specs import whole
-from minimax.verbs.calls import Call, LongOptions, Result, in_order, margin, verb
+from minimax.verbs.arguments import in_order, margin
+from minimax.verbs.calls import Call, LongOptions, Result, verb
 from minimax.verbs.planning import Plan
 from minimax.verbs.valuing import nats, normalizer
 

@@ -21,7 +21,8 @@ from minimax.solver import extrapolating, known
 from minimax.solver.cells import Cells, recalled
 from minimax.solver.ranks import budget as budget_game
 from minimax.specs import Horizons, horizons
-from minimax.verbs.calls import Call, LongOptions, Result, margin, ranged, salvaging, several, verb
+from minimax.verbs.arguments import margin, ranged, several
+from minimax.verbs.calls import Call, LongOptions, Result, salvaging, verb
 from minimax.verbs.planning import Plan
 from minimax.verbs.valuing import Valuer, nats, normalizers, rows_cost, total, up_to
 

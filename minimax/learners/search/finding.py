@@ -14,7 +14,7 @@ from minimax.errors import BadInput, TooLarge
 from minimax.experts.adversary import Adversary
 from minimax.experts.base import Experts, ExpertSet
 from minimax.experts.machine import Machine
-from minimax.formulas import Real
+from minimax.formulas.reals import Real
 from minimax.learners.a_star import AgainstAny
 from minimax.learners.base import Learner
 from minimax.learners.search import courses, paths, settling
@@ -80,9 +80,7 @@ class Search:
         experts, rounds = self.experts, self.rounds
         if isinstance(experts, Adversary):
             if not (beam or experts.menu):
-                rows = float(min((grid or 1) + 1, 2**60)) ** min(experts.size, 16) * 2.0 ** min(
-                    max(experts.size - 16, 0), 50
-                )
+                rows = 2.0 ** min(experts.size * math.log2((grid or 1) + 1), 400)
                 if not self.resources.fits(cost := Cost(rows * rows * 1e-9, rows * 200 * experts.size)):
                     raise self.resources.refusal(f"{self._what}, with all its rows of advice,", cost, hint=HINT)
             return (courses.few_rows if beam else courses.every_row)(experts, grid or 1, rounds)

@@ -16,7 +16,7 @@ from flint import ctx, fmpq
 
 from minimax.errors import BadInput, TooLarge, Undecided
 from minimax.experts.adversary import Adversary
-from minimax.experts.base import Advice, Experts, ExpertSet
+from minimax.experts.base import Advice, Experts, ExpertSet, lost
 from minimax.learners.base import Learner
 from minimax.learners.holdout import HoldOut
 from minimax.learners.search.courses import Play
@@ -66,7 +66,7 @@ class Guessing(Search):
 
         for t in reversed(range(self.rounds)):
             allowed.require(self._what, cost, self.rounds, main=False)
-            steps = {_lost(row, y) for row in self._rows(t) for y in (0, 1)}
+            steps = {lost(row, y) for row in self._rows(t) for y in (0, 1)}
             reachable.append(
                 {tuple(a + b for a, b in zip(rest, step, strict=True)) for rest in reachable[-1] for step in steps}
             )
@@ -84,10 +84,10 @@ class Guessing(Search):
         with ctx.workprec(learner.precision):
             for t in range(self.rounds):
                 later, widest = defaultdict[Any, list[Any]](list), fmpq(0)
-                moves = [(row, learner.given(row), y, _lost(row, y)) for row in self._rows(t) for y in (0, 1)]
+                moves = [(row, learner.given(row), y, lost(row, y)) for row in self._rows(t) for y in (0, 1)]
                 for (totals, rest, state), paths in layer.items():
-                    for row, given, y, lost in moves:
-                        if (left := tuple(a - b for a, b in zip(rest, lost, strict=True))) in suffixes[t + 1]:
+                    for row, given, y, step in moves:
+                        if (left := tuple(a - b for a, b in zip(rest, step, strict=True))) in suffixes[t + 1]:
                             mean = learner.knowing(
                                 state[1], given, learner.observed(learner.given(totals), given, y, self.rounds)
                             )
@@ -107,10 +107,6 @@ class Guessing(Search):
         ends = _best(ends, len(ends) if goal.allowance else goal.top)
         candidates = [Candidate(regret, best, partial(_unwound, past, self.grid)) for regret, _, (best, past) in ends]
         return Found(candidates, Fraction(Exact.of(error)), ends[0][1] if ends and learner.exact else None)
-
-
-def _lost(advice: Advice, outcome: int) -> Losses:
-    return tuple(1 - said if outcome else said for said in advice)
 
 
 def _best(paths: Sequence[Any], top: int) -> list[Any]:

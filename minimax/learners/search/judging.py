@@ -10,7 +10,8 @@ from typing import NamedTuple
 from flint import ctx
 
 from minimax.errors import TooLarge, Undecided
-from minimax.formulas import Formula, Known, Logarithm, Real, Values, real, symbolic_sign
+from minimax.formulas.formula import Formula, Values
+from minimax.formulas.reals import Known, Logarithm, Real, real, symbolic_sign
 from minimax.learners.a_star import AStar
 from minimax.learners.search.finding import Found, Search
 from minimax.learners.search.settling import Settled

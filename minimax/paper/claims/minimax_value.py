@@ -4,7 +4,7 @@ import math
 
 from minimax.numbers import Exact
 from minimax.paper.claims.games import games
-from minimax.paper.findings import Finding, at_most, equal, formula, minus, ratio, tends, together
+from minimax.paper.findings import Finding, at_most, equal, formula, minus, over, tends, together
 from minimax.paper.lower_bounds import expected_minimum, mean_distance, random_construction
 from minimax.verbs.breaking import worst
 from minimax.verbs.solving import solve
@@ -33,7 +33,7 @@ def theorem_1() -> Finding:
 def covers_asymptotic() -> Finding:
     """For two constant experts, the value over √(ℓ/2π) tends to 1."""
     points = [
-        (f"ℓ = {h}", ratio(solve("constant", h).value, formula("sqrt(l/(2*pi))", l=h))) for h in (10, 1000, 100000)
+        (f"ℓ = {h}", over(solve("constant", h).value, formula("sqrt(l/(2*pi))", l=h))) for h in (10, 1000, 100000)
     ]
     return tends("the exact value to 100,000 rounds", points, 1, within=1e-4)
 
@@ -50,7 +50,7 @@ def theorem_7() -> Finding:
 def _forced_share() -> Finding:
     rounds = 10**5
     shares = [
-        (f"N = {n}", ratio(_shortfall(rounds, n), formula("sqrt(l*ln(N)/2)", l=rounds, N=n))) for n in (10, 1000, 10**6)
+        (f"N = {n}", over(_shortfall(rounds, n), formula("sqrt(l*ln(N)/2)", l=rounds, N=n))) for n in (10, 1000, 10**6)
     ]
     return tends("the mean over random sets, over √(ℓ ln N/2), at 100,000 rounds", shares, 1, within=0.1)
 
@@ -63,7 +63,7 @@ def lemma_8() -> Finding:
     """(ℓ/2 − E[min]) over √(ℓ ln N)/2 tends to √2, as ℓ grows and then N."""
     rounds = 10**5
     points = [
-        (f"N = {n}", ratio(_shortfall(rounds, n), formula("sqrt(l*ln(N))/2", l=rounds, N=n))) for n in (10, 1000, 10**6)
+        (f"N = {n}", over(_shortfall(rounds, n), formula("sqrt(l*ln(N))/2", l=rounds, N=n))) for n in (10, 1000, 10**6)
     ]
     return tends("E[min], enclosed, at 100,000 rounds", points, math.sqrt(2), within=0.15)
 

@@ -4,7 +4,7 @@ from minimax.errors import counted, listing
 from minimax.report.document import Document
 from minimax.report.layouts.parts import fact, reading, sequence
 from minimax.verbs.checking import Checked
-from minimax.verbs.judges import UNDECIDED
+from minimax.verbs.judges.games import UNDECIDED
 
 
 def layout(result: Checked) -> Document:

@@ -52,9 +52,8 @@ def is_log(result: Result) -> bool:
 
 def reading(result: Result) -> list[str]:
     readings = {result.experts: result.read} if result.read else result.readings or {}
-    return [what_was_read(name, read) for name, read in readings.items()] + ["This is log loss, in nats."] * is_log(
-        result
-    )
+    notes = [what_was_read(name, read) for name, read in readings.items()]
+    return [*notes, "This is log loss, in nats."] if is_log(result) else notes
 
 
 def clipping(history: str, prediction: Exact) -> str:

@@ -24,11 +24,12 @@ def layout(result: Played) -> Document:
     notes = [*reading(result), *about(result.learner, result.settings, result.sees_ahead)]
     if isinstance(result.loss, Estimate):
         notes.append(f"Each prediction is from {result.loss.method}.")
-    notes += [f"It restarted after the rounds {listing(map(str, result.restarts or ()))}."] * bool(result.restarts)
-    notes += ["The regret is undefined, since the learner's loss and every expert's are infinite."] * (
-        result.regret is None
-    )
-    notes += [f"No guarantee applies to {result.learner} here."] * (result.guarantee is None)
+    if result.restarts:
+        notes.append(f"It restarted after the rounds {listing(map(str, result.restarts))}.")
+    if result.regret is None:
+        notes.append("The regret is undefined, since the learner's loss and every expert's are infinite.")
+    if result.guarantee is None:
+        notes.append(f"No guarantee applies to {result.learner} here.")
     played = f"{len(result.outcomes):,} of " if len(result.outcomes) < result.rounds else ""
     title = f"{result.learner} against {result.experts} ({counted(result.count, 'expert')})"
     return Document(f"{title}, {played}{counted(result.rounds, 'round')}", facts, table, notes, abridge=True)

@@ -29,9 +29,8 @@ def layout(result: Solved) -> Document:
         )
     if isinstance(result.formula, Estimate):
         notes.append(f"Estimated from {result.formula.method}.")
-        notes += ["These experts react to the outcomes, so the formula is only a lower bound on the value."] * (
-            result.value is None
-        )
+        if result.value is None:
+            notes.append("These experts react to the outcomes, so the formula is only a lower bound on the value.")
     if result.splits:
         notes.append("A split sets the experts of those ranks against the rest; rank 1 is the leader.")
     if result.forced is not None:

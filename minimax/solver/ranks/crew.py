@@ -11,15 +11,16 @@ from flint import fmpq
 from minimax.experts.machine import Array
 from minimax.resources.checkpoints import CHUNK, Saved
 from minimax.resources.cluster import Cluster
-from minimax.solver.ranks import numbering, pieces, sweep
+from minimax.solver.ranks import numbering, pieces
 from minimax.solver.ranks.pieces import common
+from minimax.solver.ranks.shape import Ranks
 from minimax.solver.ranks.sweep import Asked
 
 
 class Crew:
     """A piece on each worker."""
 
-    def __init__(self, game: sweep.Ranks, cluster: Cluster, left: int) -> None:
+    def __init__(self, game: Ranks, cluster: Cluster, left: int) -> None:
         self._game, self._cluster, self._left, self.threads = game, cluster, left, cluster.threads
         self._division = division = pieces.Division(game, len(cluster.workers))
         make = partial(

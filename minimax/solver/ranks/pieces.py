@@ -19,6 +19,7 @@ from minimax.resources import Resources
 from minimax.resources.cluster import POLL_SECONDS
 from minimax.resources.memory import reuse_freed_memory_on_a_worker
 from minimax.solver.ranks import sweep
+from minimax.solver.ranks.shape import Ranks, stride_for, wave_length
 
 LEAST = 2**17  # positions that are worth a worker
 CALLED_OFF = "The sweep was called off."
@@ -35,7 +36,7 @@ class Shares(NamedTuple):
 
 
 class Division:
-    def __init__(self, game: sweep.Ranks, count: int, least: int | None = None) -> None:
+    def __init__(self, game: Ranks, count: int, least: int | None = None) -> None:
         self.game, self.count, self.least = game, count, least or LEAST
         self.shares = lru_cache(4)(self._shares)
         self.limbs = game.limbs(game.rounds)
@@ -43,7 +44,7 @@ class Division:
         self._seconds = np.array([0, *(game.slab_seconds(gap, game.limbs(game.peak)) for gap in range(widest + 1))])
         most, reach = max(map(len, self.shares(game.peak).owned)), game.reach(widest + 1)
         span = min(game.size(game.peak), max(most, count * self.least) + 5 * reach)  # of what a piece holds
-        self.wave = min(span, sweep.WAVE // 8 // self.limbs)
+        self.wave = min(span, wave_length(self.limbs))
         self.slide = reach + self.wave
         self.capacity = span + 2 * self.slide
 
@@ -86,12 +87,12 @@ class Piece:
     A message costs Dask a millisecond, so two pieces swap their borders in one call, which the higher of them makes.
     """
 
-    def __init__(self, game: sweep.Ranks, count: int, least: int, place: int, threads: int, left: int) -> None:
+    def __init__(self, game: Ranks, count: int, least: int, place: int, threads: int, left: int) -> None:
         reuse_freed_memory_on_a_worker()
         self._game, self._place, self.left = game, place, left
         self._division, self._resources = Division(game, count, least), Resources(threads=threads)
         self._stepper = sweep.Stepper(game, self._resources)
-        self._data = np.zeros((self._division.limbs, sweep.stride_for(self._division.capacity)), np.int64)
+        self._data = np.zeros((self._division.limbs, stride_for(self._division.capacity)), np.int64)
         self._origin = self.held().start  # the rank at the start of the buffer
         self._swaps: dict[tuple[int, int], Swap] = {}  # by the layer and the caller
         self._awaited: dict[int, tuple[range, Any]] = {}  # by sender: the latest layer's border, and its future

@@ -15,6 +15,7 @@ from minimax.resources import Resources
 from minimax.resources.checkpoints import Checkpoint, Saved, chunked, digest, spare
 from minimax.resources.cluster import WorkerLost
 from minimax.solver.ranks import numbering, sweep
+from minimax.solver.ranks.shape import Ranks
 from minimax.solver.ranks.sweep import Asked
 
 RUN_SECONDS = 0.5  # of layers that workers make between two words from the client
@@ -29,14 +30,14 @@ class Stage(NamedTuple):
     limb: Callable[[int], Iterable[Array]]  # of the layer, in chunks
 
 
-def read(game: sweep.Ranks, asked: Asked, name: str, resources: Resources) -> Iterator[tuple[int, list[fmpq]]]:
+def read(game: Ranks, asked: Asked, name: str, resources: Resources) -> Iterator[tuple[int, list[fmpq]]]:
     """U at those ranks, layer by layer."""
     with spare() if resources.cluster and not resources.checkpoint else nullcontext(resources.checkpoint) as store:
         yield from _read(game, asked, name, store, resources)
 
 
 def _read(
-    game: sweep.Ranks, asked: Asked, name: str, store: Checkpoint | None, resources: Resources
+    game: Ranks, asked: Asked, name: str, store: Checkpoint | None, resources: Resources
 ) -> Iterator[tuple[int, list[fmpq]]]:
     found: dict[int, list[fmpq]] = {}
     key = digest(game.identity(), sorted(asked.items())) if store else ""
@@ -77,7 +78,7 @@ def _read(
         store.finish(key, written())
 
 
-def _here(game: sweep.Ranks, asked: Asked, saved: Saved | None, name: str, resources: Resources) -> Any:
+def _here(game: Ranks, asked: Asked, saved: Saved | None, name: str, resources: Resources) -> Any:
     def limb(limbs: Array, k: int) -> Iterable[Array]:
         return chunked(limbs[k])
 
@@ -86,7 +87,7 @@ def _here(game: sweep.Ranks, asked: Asked, saved: Saved | None, name: str, resou
         yield Stage(left, {left: numbers} if numbers else {}, partial(limb, limbs))
 
 
-def _spread(game: sweep.Ranks, asked: Asked, saved: Saved | None, name: str, resources: Resources) -> Any:
+def _spread(game: Ranks, asked: Asked, saved: Saved | None, name: str, resources: Resources) -> Any:
     from minimax.solver.ranks.crew import Crew
 
     assert resources.cluster

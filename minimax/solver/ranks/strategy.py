@@ -10,7 +10,7 @@ from minimax.experts.adversary import Adversary
 from minimax.numbers import Exact, Ratio
 from minimax.resources import Cost, Meter, Resources
 from minimax.solver.ranks import numbering
-from minimax.solver.ranks.values import Game, Layer, Side, charged, splits
+from minimax.solver.ranks.values import Game, Layer, Side, charged, sorted_gaps, splits
 from minimax.solver.solution import unclipped
 from minimax.solver.strategy import window
 
@@ -84,7 +84,7 @@ def every_reply(adversary: Adversary, rounds: int, losses: Sequence[Ratio] | Non
             found = {}
             for side in splits(gaps, adversary.menu):
                 after = charged(gaps, side)
-                reached |= {tuple(loss - min(losses) for loss in sorted(losses)) for losses in after}
+                reached |= set(map(sorted_gaps, after))
                 found[side] = unclipped(*map(later.at, after))
             best = max(value for value, _ in found.values())
             replies += [

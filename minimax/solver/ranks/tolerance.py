@@ -18,7 +18,7 @@ from flint import arb, ctx
 from minimax.numbers import PRECISION, Enclosure
 from minimax.resources import largest
 from minimax.solver.ranks.numbering import LIMB
-from minimax.solver.ranks.sweep import Ranks
+from minimax.solver.ranks.shape import Ranks
 
 
 def overshoot(steps: int, level: int) -> arb:

@@ -15,6 +15,7 @@ from minimax.numbers import Enclosure, Exact, Ratio, to_fmpq
 from minimax.resources import Cost, Meter, Resources
 from minimax.solver import closed
 from minimax.solver.ranks import reading, sweep, tolerance
+from minimax.solver.ranks.shape import Ranks
 
 Side: TypeAlias = tuple[int, ...]
 Values: TypeAlias = dict[int, Exact | Enclosure]
@@ -73,8 +74,8 @@ class Game:
             )
         self.gaps = sorted(map(int, gaps))
 
-    def _ranks(self, rounds: int) -> tuple[sweep.Ranks, Fraction]:
-        game = sweep.Ranks(len(self.gaps), rounds, min(self.gaps[-1], rounds), self._adversary.menu)
+    def _ranks(self, rounds: int) -> tuple[Ranks, Fraction]:
+        game = Ranks(len(self.gaps), rounds, min(self.gaps[-1], rounds), self._adversary.menu)
         return (game, Fraction(0)) if self._margin is None else tolerance.within(game, self.gaps, self._margin)
 
     def _crowded(self, rounds: int) -> bool:
@@ -191,3 +192,7 @@ def charged(losses: Sequence[int], side: Side) -> list[list[int]]:
     """The losses after outcome 0 and after outcome 1, if that side says 1 and the rest say 0."""
     ones = set(side)
     return [[loss + ((rank in ones) != y) for rank, loss in enumerate(losses, 1)] for y in (False, True)]
+
+
+def sorted_gaps(losses: Sequence[int]) -> tuple[int, ...]:
+    return tuple(loss - min(losses) for loss in sorted(losses))

@@ -1,0 +1,1 @@
+"""Users' formulas, and the arithmetic of real numbers that they rest on."""

@@ -1,0 +1,1 @@
+"""The games of a check, and the two ways to judge them."""
