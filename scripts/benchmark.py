@@ -7,7 +7,6 @@ memory. Short calls are run once to load their kernels, and the best of three mo
 """
 
 import argparse
-import json
 import os
 import subprocess
 import sys
@@ -21,8 +20,8 @@ from unittest.mock import patch
 
 import numpy as np
 from benchmarks.long_runs import checkpoints, cluster, estimates, projection
-from benchmarks.sweep import sweep
-from benchmarks.timing import Job, Rows, forecasts, timed, wall, words
+from benchmarks.sweep import crossovers, sweep
+from benchmarks.timing import MINIMAX, Job, Rows, automata, forecasts, timed, wall, words
 
 import minimax
 
@@ -98,17 +97,7 @@ def laplace(history: tuple[int, ...]) -> float:
 
 
 def neighbours(folder: Path, options: argparse.Namespace) -> Rows:
-    def automaton(*says: str) -> dict[str, Any]:
-        return {
-            "start": 0,
-            "states": {
-                state: {"say": say, "next": [0, min(state + 1, len(says) - 1)]} for state, say in enumerate(says)
-            },
-        }
-
-    (automata := folder / "automata.json").write_text(
-        json.dumps({"experts": [automaton("1/4"), automaton("1", "0"), automaton("0", "1/2", "1")]})
-    )
+    counters = automata(folder, ("1/4",), ("1", "0"), ("0", "1/2", "1"))
     solve = minimax.solve
     return _table(
         [
@@ -121,7 +110,7 @@ def neighbours(folder: Path, options: argparse.Namespace) -> Rows:
             ("4,096 experts in floats, 20 rounds", partial(solve, forecasts(4096, 20))),
             ("`markov:2`, 100 rounds", partial(solve, "markov:2", 100)),
             ("`shifting:1`, 200 rounds", partial(solve, "shifting:1", 200)),
-            ("3 automata, 200 rounds", partial(solve, automata, 200)),
+            ("3 automata, 200 rounds", partial(solve, counters, 200)),
             ("3 Python functions, 18 rounds", partial(solve, [always_zero, majority, laplace], 18)),
             ("`table markov:1 -l 1..400`", partial(minimax.table, "markov:1", rounds="1..400")),
         ]
@@ -231,10 +220,10 @@ def start(folder: Path, options: argparse.Namespace) -> Rows:
     for module in ("click", "numba"):
         yield [f'`python -c "import {module}"`', f"{wall([sys.executable, '-c', f'import {module}'], 9)[0]:.2f}"]
     for line in ("--help", "solve markov:1 -l 8", "solve any:4 -l 20", f"solve {words(folder, 20, 13)}", "compare"):
-        seconds, _ = wall([str(Path(sys.executable).with_name("minimax")), *line.split()], 9)
+        seconds, _ = wall([MINIMAX, *line.split()], 9)
         yield [f"`minimax {line.replace(f'{folder}{os.sep}', '')}`", f"{seconds:.2f}"]
 
-    yield ["`minimax paper`", f"{wall([str(Path(sys.executable).with_name('minimax')), 'paper'], 2)[0]:.1f}"]
+    yield ["`minimax paper`", f"{wall([MINIMAX, 'paper'], 2)[0]:.1f}"]
 
 
 SECTIONS = {
@@ -249,6 +238,7 @@ SECTIONS = {
         threads,
         start,
         sweep,
+        crossovers,
         estimates,
         checkpoints,
         cluster,

@@ -18,7 +18,7 @@ import numpy as np
 
 import minimax
 from minimax.numbers import decimal
-from minimax.report.plots import SETS, panels
+from minimax.report.drawing import SETS, panels
 from minimax.solver import extrapolating, known
 from minimax.verbs.tabulating import Tabulated
 

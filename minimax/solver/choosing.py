@@ -21,6 +21,7 @@ from minimax.solver.static_game import StaticGame
 
 TINY = 2**16  # experts × sequences that are solved before numba could be loaded
 TRIAL_SECONDS = 0.4  # the longest of the short games from which a size is projected
+TRIAL_BYTES = 3e7  # for those games, where another engine would do
 COMFORT = 30  # a projection this far inside the limits needs no refining
 LATTICE_ERROR = 4  # of a static game's size, until it is corrected by a game of about these seconds:
 CORRECTING_SECONDS = 1.0
@@ -138,7 +139,8 @@ class Solver:
 
         size = ordering.lattice_size(advice, game.widest)
         if refine and game.count <= MOST_RIVALS and self._in_doubt(cost(size), rival):
-            self._correct(advice, game.widest, size.total * min(CORRECTING_SECONDS / cost(size).seconds, 1 / 5))
+            share = min(min(CORRECTING_SECONDS, rival / 10) / cost(size).seconds, 1 / 5)
+            self._correct(advice, game.widest, size.total * share)
         size = min(Size(*map(operator.mul, size, self._correction or (1, 1))), tree(game.rounds))
         if game.count > MOST_RIVALS and rounds > SHORT and not self.resources.within(min(rival, 1)).fits(cost(size)):
             # Among many experts the estimate sees no merging, though a pattern in their advice may bring much.
@@ -171,10 +173,10 @@ class Solver:
             needed = cost(size)
             return rival < 0.5 or (3 * needed.seconds < rival and self.resources.surely_fits(needed, COMFORT))
 
-        each = positions.cost(machine, 1, Size(1e6, 0), static=False).seconds / 1e6
-        return self._forecast.refine(
-            rounds, min(TRIAL_SECONDS, rival / 30) / each, settled, whole=self.resources.planning
-        )
+        each = positions.cost(machine, 1, Size(1e5, 1e5), static=False).times(1e-5)
+        most = min(TRIAL_SECONDS, rival / 30) / each.seconds
+        most = most if rival == math.inf else min(most, TRIAL_BYTES / each.memory)
+        return self._forecast.refine(rounds, most, settled, whole=self.resources.planning)
 
 
 def _arranged(game: StaticGame) -> Game:

@@ -1,5 +1,6 @@
 """The positions engine, for any simulatable set: expand the layers, then sweep back or count paths forward."""
 
+import math
 from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from minimax.solver.solution import Clipped, Solution, best_reply, unclipped
 from minimax.solver.sweeping import FORMULA, LIMB, VALUE, IntegerSweep, LimbSweep, Values, headroom
 
 SMALL = 2**15  # positions that Python's integers sweep in less time than numba takes to load
+CACHED = 2**19  # positions in a layer, past which more and more of its work waits for memory
 MOST_POSITIONS = 2**29  # in a layer, so that its edges are numbered in an int32
 
 
@@ -35,6 +37,7 @@ def cost(machine: Machine, rounds: int, size: Size, *, static: bool) -> Cost:
     width = 48 + machine.denominator.bit_length() // 7 if lanes.hasobject else lanes.itemsize
     limbs = 1 + (rounds + machine.denominator.bit_length()) / LIMB
     seconds = machine.lanes * (18 + rivals(machine)) * (width * 1e-9 if lanes.hasobject else (8 + width) * 2e-11) + 1e-8
+    seconds += 1.4e-8 * math.log2(min(max(size.peak / CACHED, 1), 32))
     if _fits_limbs(machine, rounds):
         seconds, numbers = seconds + 1.2e-9 * limbs, 16 * limbs
     else:

@@ -3,39 +3,51 @@
 import argparse
 import logging
 import time
+from contextlib import chdir
 from functools import partial
 from itertools import product
 from pathlib import Path
 from types import SimpleNamespace
 
 import minimax
-from benchmarks.timing import Rows, forecasts, timed
+from benchmarks.sweep import call, inputs
+from benchmarks.timing import Rows, timed
 from minimax.resources import Resources, largest
-from minimax.resources.cluster import LOOPBACK, USABLE
-from minimax.solver.ranks.sweep import Ranks
+from minimax.resources.cluster import USABLE
+from minimax.resources.connecting import LOOPBACK
+from minimax.solver.ranks.shape import Ranks
+
+ESTIMATED = [
+    "solve constant -l 1000000",
+    "solve any:4 -l 480",
+    "solve any:7 -l 70",
+    "solve any:24 -l 13",
+    "table any:4 --budget 1..110",
+    "solve markov:1 -l 900",
+    "solve markov:2 -l 140",
+    "table shifting:1 -l 1..300",
+    "solve automata.json -l 450",
+    "solve own.py:experts -l 20",
+    "solve random:5,seed=11 -l 270",
+    "solve random:6,seed=11 -l 160",
+    "solve random:300 -l 36",
+    "solve floats.npy -l 35",
+    "solve random:64 -l 200 --samples 50000000",
+    "worst p any:3,grid=1 -l 170",
+    "worst p constant -l 7000",
+    "worst hedge cents.csv -l 25",
+    "worst own.py:learner constant -l 800",
+]
 
 
 def estimates(folder: Path, options: argparse.Namespace) -> Rows:
+    inputs(folder)
     yield ["work", "seconds", "estimated", "peak MB", "estimated"]
-    for name, job in {
-        "`solve any:4 -l 500`": partial(minimax.solve, "any:4", 500),
-        "`solve any:7 -l 64`": partial(minimax.solve, "any:7", 64),
-        "`solve markov:1 -l 1000`": partial(minimax.solve, "markov:1", 1000),
-        "`solve markov:2 -l 150`": partial(minimax.solve, "markov:2", 150),
-        "`solve random:6 -l 170`": partial(minimax.solve, "random:6", 170),
-        "`solve random:200 -l 36`": partial(minimax.solve, "random:200", 36),
-        "`solve`, 12 experts in floats, 32 rounds": partial(minimax.solve, forecasts(12, 32)),
-        "`worst p any:3,grid=1 -l 160`": partial(minimax.worst, "p", "any:3,grid=1", 160),
-        "`worst p constant -l 8000`": partial(minimax.worst, "p", "constant", 8000),
-    }.items():
-        plan, (ours,) = job(dry_run=True), timed(job)
-        yield [
-            name,
-            f"{ours.seconds:.1f}",
-            f"{float(plan.seconds):.1f}",
-            ours.megabytes,
-            round(float(plan.memory) / 1e6),
-        ]
+    with chdir(folder):
+        for line in ESTIMATED:
+            plan, (ours,) = call(line.split(), dry_run=True), timed(partial(call, line.split()), repeat=False)
+            memory = round(float(plan.memory) / 1e6)
+            yield [f"`{line}`", f"{ours.seconds:.1f}", f"{float(plan.seconds):.1f}", ours.megabytes, memory]
 
 
 def checkpoints(folder: Path, options: argparse.Namespace) -> Rows:
@@ -54,16 +66,19 @@ def cluster(folder: Path, options: argparse.Namespace) -> Rows:
         minimax.solve(*game, **where)
         return time.perf_counter() - started
 
-    yield ["work", "two threads", "two workers", "their speed"]
+    def best(*game: object, **where: object) -> float:
+        return min(seconds(*game, **where) for _ in range(4))
+
+    yield ["work", "two workers", "two threads", "workers' speed", "two threads, no cluster up", "workers' speed"]
+    alone = {game: best(*game, threads=2) for game in (("any:5", 200), ("any:5", 290), ("random:64", 36))}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=logging.ERROR, **LOOPBACK) as pool,
         Client(pool) as client,
     ):
-        for game in (("any:5", 200), ("random:64", 36)):
-            here, there = (
-                min(seconds(*game, **where) for _ in range(3)) for where in ({"threads": 2}, {"cluster": client})
-            )
-            yield ["`solve {} -l {}`".format(*game), f"{here:.2f}", f"{there:.2f}", f"{here / there:.0%}"]
+        for game in alone:
+            there, here = best(*game, cluster=client), best(*game, threads=2)
+            shown = (cell for one in (here, alone[game]) for cell in (f"{one:.2f}", f"{one / there:.0%}"))
+            yield ["`solve {} -l {}`".format(*game), f"{there:.2f}", *shown]
 
 
 def projection(folder: Path, options: argparse.Namespace) -> Rows:

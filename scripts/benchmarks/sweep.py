@@ -1,18 +1,20 @@
 """Every verb, on each kind of set and each learner, at a small size, a usual one, and ten times its work or more."""
 
 import argparse
-import json
-import sys
 import time
 from collections.abc import Callable
 from contextlib import chdir
+from functools import partial
 from pathlib import Path
+from timeit import repeat
 from typing import Any
 
 import numpy as np
 
 import minimax
-from benchmarks.timing import Rows, forecasts, wall
+from benchmarks.timing import MINIMAX, Rows, automata, forecasts, wall
+from minimax.solver.choosing import Solver
+from minimax.verbs.calls import Call
 
 Units = Callable[[int], float]
 
@@ -31,6 +33,8 @@ def power(exponent: int) -> tuple[str, Units]:
 
 DOUBLING = "2^ℓ", lambda rounds: 2.0**rounds
 
+FILE_SIZES = (100, 10**4, 10**5)
+
 # The command, with # for the size; the three sizes; and how the job grows.
 CASES = [
     ("solve constant -l # --fractions", (100, 10**5, 10**6), power(1)),
@@ -44,6 +48,8 @@ CASES = [
     ("solve random:50000 -l #", (10, 22, 26), DOUBLING),
     ("solve cents.csv -l #", (12, 29, 33), DOUBLING),
     ("solve floats.npy -l #", (12, 29, 33), DOUBLING),
+    ("solve tall_#.csv -l 16", FILE_SIZES, power(1)),
+    ("solve wide_#.npy -l 10", FILE_SIZES, power(1)),
     ("solve cents.csv -l # --samples 1000000", (12, 200, 2000), power(1)),
     ("solve constant:0.1,1/3,0.9 -l # --loss log", (20, 1600, 5000), power(2)),
     ("solve any:3 -l #", (20, 500, 900), power(4)),
@@ -51,6 +57,9 @@ CASES = [
     ("solve any:3 -l # --tolerance 1e-9", (20, 3000, 10000), power(2)),
     ("table any:3 any:4 -l 1..#", (10, 170, 270), power(5)),
     ("table markov:1 -l 1..#", (10, 200, 430), power(3)),
+    ("table constant -l 1..#", (10, 1000, 10000), power(1)),
+    ("table random:4,seed=7 -l 1..#", (10, 130, 230), power(4)),
+    ("table markov:1 -l 1..# --loss log", (10, 300, 3000), power(1)),
     ("table cents.csv -l 1..#", (10, 27, 31), DOUBLING),
     ("table any:4 --budget 1..#", (3, 50, 90), power(4)),
     ("compare cents.csv -l #", (8, 19, 23), DOUBLING),
@@ -62,8 +71,10 @@ CASES = [
     ("worst p-star constant -l #", (6, 11, 15), DOUBLING),
     ("worst p-holdout constant -l #", (3, 6, 13), power(3)),
     ("worst own.py:learner constant -l #", (10, 100, 320), power(2)),
+    ("worst nml constant:0.1,1/3,0.9 -l # --loss log", (8, 200, 440), power(3)),
     ("worst bayes markov:1 -l # --loss log", (8, 200, 2000), power(1)),
     ("check sqrt(l) any:3 -l 1..#", (10, 500, 900), power(4)),
+    ("check sqrt(l/2) constant -l 1..#", (10, 1000, 10000), power(1)),
     ("check sqrt(l)+1 constant -l 1..# --learner p", (10, 40, 130), power(2)),
     ("play p long.csv -l # --outcome-column y", (10, 2000, 20000), power(1)),
     ("play p-star long.csv -l # --outcome-column y", (10, 1000, 10000), power(1)),
@@ -75,23 +86,20 @@ CASES = [
 ]
 
 
-def _inputs(folder: Path) -> None:
-    def automaton(*says: str) -> dict[str, Any]:
-        states = {k: {"say": say, "next": [max(k - 1, 0), min(k + 1, len(says) - 1)]} for k, say in enumerate(says)}
-        return {"start": 0, "states": states}
-
-    (folder / "automata.json").write_text(
-        json.dumps({"experts": [automaton("0"), automaton("1", "0"), automaton("0", "1", "1")]})
-    )
+def inputs(folder: Path) -> None:
+    automata(folder, ("0",), ("1", "0"), ("0", "1", "1"))
     (folder / "own.py").write_text(CODE)
     np.savetxt(folder / "cents.csv", forecasts(7, 2000, 100), "%g", ",")
     np.save(folder / "floats.npy", forecasts(6, 40))
+    for size in FILE_SIZES:
+        np.savetxt(folder / f"tall_{size}.csv", forecasts(10, size), "%.17f", ",")
+        np.save(folder / f"wide_{size}.npy", forecasts(size, 10))
     long = np.column_stack([forecasts(5, 20000, 1000), forecasts(1, 20000, 1)])
     np.savetxt(folder / "long.csv", long, "%g", ",", header="a,b,c,d,e,y", comments="")
 
 
-def _in_library(line: list[str]) -> float:
-    """The call that the command makes, and its text."""
+def call(line: list[str], **more: Any) -> Any:
+    """The call that the command makes."""
     first = next(place for place, word in enumerate(line) if word.startswith("-"))
     words = [word for word in line[first:] if word != "--fractions"]
     options = {
@@ -99,21 +107,42 @@ def _in_library(line: list[str]) -> float:
         for key, value in zip(words[::2], words[1::2], strict=True)
         if key != "-o"
     }
+    return getattr(minimax, line[0])(*line[1:first], **options, **more)
+
+
+def _in_library(line: list[str]) -> float:
     started = time.perf_counter()
-    result = getattr(minimax, line[0])(*line[1:first], **options)
-    minimax.render(result, "graphml" if "-o" in line else "text", fractions="--fractions" in line)
+    minimax.render(call(line), "graphml" if "-o" in line else "text", fractions="--fractions" in line)
     return time.perf_counter() - started
 
 
 def sweep(folder: Path, options: argparse.Namespace) -> Rows:
-    _inputs(folder)
-    yield ["command", "ℓ", "library, seconds", "command, usual ℓ", "job", "ns a unit, usual and large"]
+    inputs(folder)
+    yield ["command", "ℓ", "library, seconds", "command, seconds", "job", "ns a unit, usual and large"]
     with chdir(folder):
         for command, sizes, (job, units) in CASES:
             lines = [command.replace("#", str(size)).split() for size in sizes]
             _in_library(lines[1])  # loads the kernels
             seconds = list(map(_in_library, lines))
-            whole = wall([str(Path(sys.executable).with_name("minimax")), *lines[1]])[0]
+            whole = [wall([MINIMAX, *line])[0] for line in lines]
             paces = (f"{float(f'{1e9 * seconds[k] / units(sizes[k]):.2g}'):,g}" for k in (1, 2))
-            shown = " / ".join(f"{size:,}" for size in sizes), " / ".join(f"{one:.2g}" for one in seconds)
-            yield [f"`{command.replace('#', 'ℓ')}`", *shown, f"{whole:.2f}", job, " / ".join(paces)]
+            times = (" / ".join(f"{one:.2g}" for one in three) for three in (seconds, whole))
+            shown = " / ".join(f"{size:,}" for size in sizes), *times
+            yield [f"`{command.replace('#', 'ℓ')}`", *shown, job, " / ".join(paces)]
+
+
+def crossovers(folder: Path, options: argparse.Namespace) -> Rows:
+    """Static games near the sizes at which one engine overtakes another, on every engine that would take seconds."""
+    yield ["advice", "positions", "cube", "halves", "as chosen"]
+    games = [(7, 33, 1), (9, 35, 1), (11, 35, 1), (14, 33, 1), (24, 30, 1), (3, 40, 100), (3, 46, 1000), (4, 38, 100)]
+    for count, rounds, steps in [*games, (5, 36, 10), (6, 34, 4), (7, 32, 10)]:
+        call = Call([advice := forecasts(count, rounds, steps)], {})
+        plans = {plan.engine: plan for plan in Solver(call.experts, None, call.resources).plans(rounds)}
+        times = [
+            f"{min(repeat(partial(plans[engine].run, call.resources), number=1, repeat=2)):.2g}"
+            if engine in plans and plans[engine].cost.seconds < 10
+            else ""
+            for engine in ("positions", "cube", "halves")
+        ]
+        chosen = min(repeat(partial(minimax.solve, advice), number=1, repeat=2))
+        yield [f"{count} experts, {rounds} rounds, {'0/1' if steps == 1 else f'in 1/{steps}'}", *times, f"{chosen:.2g}"]

@@ -1,5 +1,6 @@
 """Timing a call or a command, and the inputs to time it on."""
 
+import json
 import os
 import resource
 import subprocess
@@ -15,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 SHORT = 5.0  # seconds
+MINIMAX = str(Path(sys.executable).with_name("minimax"))
 
 Job = Callable[[], Any]
 Rows = Iterator[list[object]]
@@ -77,3 +79,14 @@ def forecasts(count: int, rounds: int, steps: int | None = None) -> np.ndarray:
     """Uniform advice: in steps of 1/steps, or with all the digits of a float."""
     advice = np.random.default_rng(count).random((rounds, count))
     return advice if steps is None else (advice * steps).round() / steps
+
+
+def automata(folder: Path, *experts: tuple[str, ...]) -> str:
+    """Each expert is a counter that a 1 moves up and a 0 moves down, given by what it says at each count."""
+
+    def automaton(says: tuple[str, ...]) -> dict[str, Any]:
+        states = {k: {"say": say, "next": [max(k - 1, 0), min(k + 1, len(says) - 1)]} for k, say in enumerate(says)}
+        return {"start": 0, "states": states}
+
+    (path := folder / "automata.json").write_text(json.dumps({"experts": list(map(automaton, experts))}))
+    return str(path)
