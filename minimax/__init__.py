@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from minimax.verbs.stepping import learner
     from minimax.verbs.tabulating import table
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "BadInput",

@@ -16,21 +16,24 @@ from numba.core import event  # noqa: E402
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
 
 def kernel(function: Function) -> Function:
     """Compile without the GIL, so that a pool of threads can run it."""
     try:
-        return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+        return cast(Function, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
     except RuntimeError:  # there is no folder that the cache could be written to
-        return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))
+        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
 
 
 def inline(function: Function) -> Function:
     """A helper of kernels. It must share their file, or the cache will not notice when it changes.
 
     It cannot allocate, and in return it counts no references, which costs an atomic operation an array a call.
+    Python cannot call it, which spares the compiler two copies.
     """
-    return cast(Function, numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function))
+    return cast(Function, numba.njit(forceinline=True, _nrt=False, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 class _Watcher(event.Listener):

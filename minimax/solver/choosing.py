@@ -66,7 +66,8 @@ class Solver:
         what = f"{self.experts.name} at {counted(rounds, 'round')}"
         if trial < rounds:
             what += f", to judge by the first {trial:,} alone,"
-        raise self.resources.refusal(what, self._nearest(candidates), most)
+        hint = "Or estimate the value, with solve --samples 100000." if self.static else ""
+        raise self.resources.refusal(what, self._nearest(candidates), most, hint=hint)
 
     def cost(self, rounds: int, *, refine: bool) -> Cost:
         """Without `refine`, no more short games are played for the sake of the estimate."""
