@@ -12,12 +12,14 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import stopped_after
 
 import minimax
 from minimax import BadInput
 from minimax.resources import checkpoints, limits
+from minimax.verbs.calls import Call
 
 STORED = Path(__file__).parent / "stored"
 REAL = np.random.default_rng(0).random((27, 8))
@@ -186,6 +188,12 @@ def test_format_1_of_the_halves_engine_still_resumes(tmp_path):
     assert resumed == minimax.solve(advice)
     assert next(filter(None, shares)) > 0.2
     assert os.listdir(tmp_path) == [checkpoints.INDEX]
+
+
+def test_tables_keep_their_fingerprints_of_format_1():
+    frame, rows = pd.DataFrame([[0.5, 0.25], [0.0, 1e-5], [1.0, 0.5]]), [["0.50", "25%"], [0, 1e-5], [1.0, 0.5]]
+    assert Call([frame], {}).experts.fingerprint == "b15009b0014511ef5210ec88da038f8e"
+    assert Call([rows], {}).experts.fingerprint == "b4b0ea8543dcf9565b26c9c34ad65be3"
 
 
 def test_the_helper_beside_a_link_is_watched(save, tmp_path):

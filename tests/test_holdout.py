@@ -158,3 +158,8 @@ def test_the_random_construction_is_the_mean_over_all_sets():
 
 def test_the_mean_distance():
     assert mean_distance(["000", "111"]) == mean_distance([(0, 0, 0), (1, 1, 1)]) == Fraction(3, 4)
+
+
+def test_the_minimum_of_more_experts_than_a_machine_word_counts():
+    fewer, more = (paper.expected_minimum(300, count) for count in (2**64 - 1, 2**64))
+    assert fewer.low - Fraction(1, 10**9) < more.low <= more.high <= fewer.high

@@ -97,10 +97,19 @@ def from_array(name: str, values: Array, resources: Resources) -> Cells:
 
 def from_frame(name: str, frame: Any, resources: Resources, *, with_index: bool) -> Cells:
     """The names of the columns, or else the index, are put first. Each column is read in its own dtype."""
-    columns = [frame.iloc[:, column].to_numpy() for column in range(frame.shape[1])]
-    columns = [column.tolist() if column.dtype in (np.float64, np.int64) else column for column in columns]
+    columns = [_listed(frame.iloc[:, column].to_numpy()) for column in range(frame.shape[1])]
     rows = zip(frame.index, *columns, strict=True) if with_index else chain([frame.columns], zip(*columns, strict=True))
     return from_values(name, rows, resources)
+
+
+def _listed(column: Array) -> Iterable[Any]:
+    """Python's numbers are written much sooner. It spells the smallest otherwise, which a checkpoint would notice."""
+    if column.dtype not in (np.float64, np.int64):
+        return column
+    values = column.tolist()
+    for row in np.flatnonzero(abs(column) < 1e-4).tolist() if column.dtype == np.float64 else ():
+        values[row] = column[row]
+    return values
 
 
 def from_file(path: Path, resources: Resources) -> Cells:

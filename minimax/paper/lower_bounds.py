@@ -37,7 +37,8 @@ def expected_minimum(rounds: int, count: int) -> Exact | Enclosure:
         chance = arb.bin_uiui(rounds, high) / arb(2) ** rounds
         for heads in range(high, low, -1):
             above += chance
-            mean, chance = mean + above**count, chance * heads / (rounds - heads + 1)
+            term = above**count if above > 0 else arb(0).union(above.abs_upper() ** count)  # a vast power takes a log
+            mean, chance = mean + term, chance * heads / (rounds - heads + 1)
         return Enclosure.of(mean)
 
 
