@@ -4,8 +4,11 @@ import logging
 import os
 import signal
 import socket
+import subprocess
+import sys
 import tempfile
 import time
+import traceback
 from types import SimpleNamespace
 
 import numpy as np
@@ -68,6 +71,10 @@ def test_results_are_identical(name, client):
     assert tasks() > before
 
 
+def eventually(holds):
+    return any(holds() or time.sleep(0.05) for _ in range(1200))
+
+
 def killing(client, report):
     reports = iter(range(10**6))
 
@@ -110,6 +117,24 @@ def test_workers_that_keep_dying_are_reported(client, monkeypatch):
         minimax.solve("any:4", 30, cluster=client)
 
 
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_client_that_stops_leaves_nothing_running(stop, client, tmp_path):
+    def pieces_at_work():
+        def count():
+            stacks = map(traceback.extract_stack, sys._current_frames().values())
+            return sum(frame.name == "_advance" for stack in stacks for frame in stack)
+
+        return sum(client.run(count).values())
+
+    line = "solve", "any:4", "-l", "900", "--cluster", client.scheduler.address
+    with subprocess.Popen([sys.executable, "-m", "minimax", *line], env=os.environ | {"TMPDIR": str(tmp_path)}) as run:
+        assert eventually(lambda: pieces_at_work() == 4)
+        run.send_signal(stop)
+    assert eventually(lambda: not pieces_at_work())
+    assert eventually(lambda: not any(client.run(lambda dask_worker: len(dask_worker.state.actors)).values()))
+    assert not os.listdir(tmp_path)
+
+
 def test_ctrl_c_frees_the_workers(client):
     """Each of these tasks would take hours."""
 
@@ -117,18 +142,13 @@ def test_ctrl_c_frees_the_workers(client):
         return any(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
 
     def interrupt_once_busy(self, future):
-        while not busy():
-            time.sleep(0.05)
+        assert eventually(busy)
         raise KeyboardInterrupt
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(clusters.Cluster, "result", interrupt_once_busy)
         minimax.solve(np.random.default_rng(0).random((50, 9)), cluster=client, max_time="inf")
-    for _ in range(1200):
-        if not busy():
-            return
-        time.sleep(0.05)
-    pytest.fail("The tasks went on.")
+    assert eventually(lambda: not busy())
 
 
 @pytest.mark.parametrize("first_on_cluster", [False, True])

@@ -161,5 +161,5 @@ def test_the_mean_distance():
 
 
 def test_the_minimum_of_more_experts_than_a_machine_word_counts():
-    fewer, more = (paper.expected_minimum(300, count) for count in (2**64 - 1, 2**64))
+    fewer, more = (expected_minimum(300, count) for count in (2**64 - 1, 2**64))
     assert fewer.low - Fraction(1, 10**9) < more.low <= more.high <= fewer.high

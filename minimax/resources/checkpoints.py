@@ -12,6 +12,7 @@ import tempfile
 import threading
 import time
 import zipfile
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -31,6 +32,7 @@ RARITY = 40  # seconds of work for each second of saving
 FIRST_PACE = 3e-9  # seconds a byte, until a save has been timed
 
 Integers = NDArray[Any]
+Arrays = Mapping[str, Iterable[Integers]]  # each in chunks
 
 
 def digest(*parts: Any) -> str:
@@ -44,7 +46,7 @@ def digest(*parts: Any) -> str:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+def _opened(path: Path | BinaryIO) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(path) as archive:
             yield archive
@@ -58,7 +60,7 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
 class Saved(NamedTuple):
     """An engine's state: a note, and named arrays."""
 
-    path: Path
+    path: Path | BinaryIO
     note: Any
 
     def chunks(self, name: str) -> Iterator[tuple[int, Integers]]:
@@ -78,15 +80,52 @@ def chunked(array: Integers) -> Iterator[Integers]:
     return (array[place : place + CHUNK] for place in range(0, len(array), CHUNK))
 
 
-class Checkpoint:
+def _archive(file: BinaryIO, name: str, note: Any, arrays: Arrays) -> None:
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(NOTE, json.dumps({"format": FORMAT, "name": name, "note": note}))
+        for member_name, chunks in arrays.items():
+            with archive.open(member_name, "w", force_zip64=True) as member:
+                for chunk in chunks:
+                    member.write(np.ascontiguousarray(chunk, "<i8").data)
+
+
+class Store(ABC):
+    """Where an engine's state is saved, as often as that costs little."""
+
+    def __init__(self) -> None:
+        self._pace, self._opened = FIRST_PACE, time.monotonic()
+        self._saved: dict[str, float] = {}
+
+    def _elapsed(self, key: str, seconds: float) -> bool:
+        return time.monotonic() - self._saved.get(key, self._opened) >= max(LEAST_INTERVAL, RARITY * seconds)
+
+    def due(self, key: str, size: float) -> bool:
+        """Whether enough work has been done to pay for saving that many bytes."""
+        return self._elapsed(key, max(size, CHUNK) * self._pace)
+
+    def save(self, key: str, note: Any, arrays: Arrays) -> None:
+        started = time.monotonic()
+        size = self._put(key, note, arrays)
+        self._saved[key] = time.monotonic()
+        self._pace = (self._saved[key] - started) / max(size, CHUNK)
+
+    @abstractmethod
+    def _put(self, key: str, note: Any, arrays: Arrays) -> int:
+        """Returns the bytes written."""
+
+    @abstractmethod
+    def load(self, key: str) -> Saved | None: ...
+
+
+class Checkpoint(Store):
     """Small finished results stand together in the index, and each large state has a file of its own."""
 
     def __init__(self, folder: str | os.PathLike[str], command: Mapping[str, Any], title: str) -> None:
+        super().__init__()
         self._folder = Path(os.path.expanduser(folder))
         self._index: dict[str, Any] = {"command": dict(command), "title": title, "results": {}}
         self._lock, self._changed = threading.Lock(), False
-        self._pace, self._index_seconds, self._opened = FIRST_PACE, 0.0, time.monotonic()
-        self._saved: dict[str, float] = {}
+        self._index_seconds = 0.0
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -123,24 +162,13 @@ class Checkpoint:
             raise BadInput(f"The checkpoint {str(path)!r} is of another game. Delete it to redo its part.")
         return Saved(path, note)
 
-    def _write(self, path: Path, note: Any, arrays: Mapping[str, Iterable[Integers]]) -> None:
-        def fill(file: BinaryIO) -> None:
-            with zipfile.ZipFile(file, "w") as archive:
-                archive.writestr(NOTE, json.dumps({"format": FORMAT, "name": path.name, "note": note}))
-                for name, chunks in arrays.items():
-                    with archive.open(name, "w", force_zip64=True) as member:
-                        for chunk in chunks:
-                            member.write(np.ascontiguousarray(chunk, "<i8").data)
-
+    def _write(self, path: Path, note: Any, arrays: Arrays) -> None:
         try:
-            files.write(str(path), fill, durable=True)
+            files.write(str(path), lambda file: _archive(file, path.name, note, arrays), durable=True)
         except files.Unwritable as error:
-            raise files.Unwritable(
+            raise BadInput(
                 f"{error} The last good checkpoint is kept. Make room, and run the same command again."
             ) from None
-
-    def _elapsed(self, key: str, seconds: float) -> bool:
-        return time.monotonic() - self._saved.get(key, self._opened) >= max(LEAST_INTERVAL, RARITY * seconds)
 
     def recall(self, key: str) -> Any:
         return self._index["results"].get(key)
@@ -166,15 +194,9 @@ class Checkpoint:
     def load(self, key: str) -> Saved | None:
         return self._read(self._path(key))
 
-    def due(self, key: str, size: float) -> bool:
-        """Whether enough work has been done to pay for saving that many bytes."""
-        return self._elapsed(key, max(size, CHUNK) * self._pace)
-
-    def save(self, key: str, note: Any, arrays: Mapping[str, Iterable[Integers]]) -> None:
-        started = time.monotonic()
+    def _put(self, key: str, note: Any, arrays: Arrays) -> int:
         self._write(self._path(key), note, arrays)
-        self._saved[key] = time.monotonic()
-        self._pace = (self._saved[key] - started) / max(self._path(key).stat().st_size, CHUNK)
+        return self._path(key).stat().st_size
 
     def finish(self, key: str, result: Any) -> None:
         """The result takes the place of the state that led to it."""
@@ -184,27 +206,32 @@ class Checkpoint:
             self._path(key).unlink(missing_ok=True)
 
 
-class Spare(Checkpoint):
-    """One that nobody asked for, to outlive a worker. It takes at most half the free disk, and never stops the work."""
+class Spare(Store):
+    """One state that nobody asked to keep, so that it outlives a worker. Its file has no name, and goes with the
+    process. It takes at most half the free disk, and a save that fails does not stop the work.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._latest: Saved | None = None
+        self._files = ExitStack()
 
     def due(self, key: str, size: float) -> bool:
-        return super().due(key, size) and 2 * size < shutil.disk_usage(self._folder).free
+        with suppress(OSError):
+            return super().due(key, size) and 2 * size < shutil.disk_usage(tempfile.gettempdir()).free
+        return False
 
-    def save(self, key: str, note: Any, arrays: Mapping[str, Iterable[Integers]]) -> None:
-        with suppress(files.Unwritable):
-            super().save(key, note, arrays)
-        self._saved[key] = time.monotonic()
+    def _put(self, key: str, note: Any, arrays: Arrays) -> int:
+        with suppress(OSError), ExitStack() as draft:
+            _archive(file := draft.enter_context(tempfile.TemporaryFile()), key, note, arrays)
+            file.flush()
+            self.close()
+            self._latest, self._files = Saved(file, note), draft.pop_all()
+            return file.tell()
+        return 0
 
-    def finish(self, key: str, result: Any) -> None:
-        return
+    def load(self, key: str) -> Saved | None:
+        return self._latest
 
-
-@contextmanager
-def spare() -> Iterator[Spare | None]:
-    """In a temporary folder; None where none can be written."""
-    with ExitStack() as stack:
-        store = None
-        with suppress(OSError, BadInput):
-            folder = tempfile.TemporaryDirectory(prefix="minimax-", ignore_cleanup_errors=True)
-            store = Spare(stack.enter_context(folder), {}, "a spare")
-        yield store
+    def close(self) -> None:
+        self._files.close()

@@ -42,13 +42,19 @@ def _run(work: bytes, items: Sequence[Any]) -> list[Any]:
     return list(map(cloudpickle.loads(work), items))
 
 
-def heed_cancelling(label: str, share: float) -> None:
-    """The progress of a unit of work on a worker. Dask cannot stop a running task, so the task must look."""
+def watch_wanted() -> Callable[[], bool]:
+    """Within a task: a test of whether its client still wants it, or the actor that it makes."""
     from distributed.utils import thread_state
     from distributed.worker import get_worker
 
-    with suppress(AttributeError, KeyError, ValueError):  # this thread runs no task
-        if get_worker().state.tasks[thread_state.key].state == "cancelled":
+    tasks, key = get_worker().state.tasks, thread_state.key
+    return lambda: getattr(tasks.get(key), "state", None) in ("executing", "long-running", "memory", "resumed")
+
+
+def heed_cancelling(label: str, share: float) -> None:
+    """The progress of a unit of work on a worker. Dask cannot stop a running task, so the task must look."""
+    with suppress(AttributeError, ValueError):  # this thread runs no task
+        if not watch_wanted()():
             raise CancelledError
 
 

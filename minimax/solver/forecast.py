@@ -133,7 +133,12 @@ class Watch:
         if len(sizes := self._sizes) == self._rounds:
             return
         sizes.append(Size(sizes[-1].total + size, max(sizes[-1].peak, size)))
-        if (coming := self._cost(sizes[-1])).seconds > self._due or not self._resources.holds(coming.memory):
+        coming, last_chance = self._cost(sizes[-1]), self._resources.rehearsing and len(sizes) == self._rounds
+        if (
+            coming.seconds > self._due
+            or not self._resources.holds(coming.memory)
+            or (last_chance and coming.memory > 1e6)
+        ):
             self._due = 2 * coming.seconds
             self._resources.require(
                 self._what,

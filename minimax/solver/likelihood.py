@@ -19,7 +19,7 @@ from minimax.experts.static import Static
 from minimax.resources import Cost, Meter, Resources
 from minimax.solver.forecast import Size, Watch
 from minimax.solver.layers import Layer, merge
-from minimax.solver.merging import Merger
+from minimax.solver.merging import Merger, needs_kernels
 from minimax.solver.strategy import window
 
 
@@ -68,6 +68,8 @@ class Likelihoods:
             return Cost(
                 size.total * (machine.lanes + 1) * lane.seconds,
                 size.peak * (100 + 3 * machine.lanes * lane.memory) + 8 * size.total,
+                size.total,
+                kernels=needs_kernels(2 * size.peak),
             )
 
         watch = Watch(f"Log loss on {self.experts.name}", self.rounds - played, cost, resources)

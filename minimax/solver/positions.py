@@ -15,6 +15,7 @@ from minimax.resources.memory import Shelf
 from minimax.solver import counting
 from minimax.solver.expanding import Game, Links, expand, rivals
 from minimax.solver.forecast import Size, census
+from minimax.solver.merging import needs_kernels
 from minimax.solver.solution import Clipped, Solution, best_reply, unclipped
 from minimax.solver.sweeping import FORMULA, LIMB, VALUE, IntegerSweep, LimbSweep, Values, headroom
 
@@ -47,7 +48,8 @@ def cost(machine: Machine, rounds: int, size: Size, *, static: bool) -> Cost:
         links, numbers = 0, 14 * limbs
     memory = size.peak * (3.2 * machine.lanes * width + 85 + numbers) + size.total * links + 700 * rounds
     memory = memory if size.peak <= MOST_POSITIONS else np.inf
-    return Cost(size.total * seconds + 1e-4 * rounds, memory, size.total, kernels=size.total > SMALL)
+    kernels = size.total > SMALL or needs_kernels(2 * size.peak)
+    return Cost(size.total * seconds + 1e-4 * rounds, memory, size.total, kernels=kernels)
 
 
 def measure(game: Game, most: float, resources: Resources) -> Size | None:

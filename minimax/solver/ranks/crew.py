@@ -1,6 +1,7 @@
 """The client's side of a sweep on a cluster."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -66,7 +67,7 @@ class Crew:
                 yield from self._results(piece.fetch(limb, part) for part in [own[first : first + CHUNK]])
 
     def close(self) -> None:
-        for piece in self._pieces:
-            with suppress(RuntimeError), self._cluster.client.as_current():
-                piece.close()
+        """A piece stops once it is released, as it also is if the client dies."""
+        with suppress(CancelledError, OSError, RuntimeError):  # the scheduler is gone
+            self._cluster.client.cancel(self._made, force=True)
         self._made, self._pieces = [], []

@@ -7,7 +7,7 @@ starts on the ranks that read no border, so it seldom waits for one.
 
 import asyncio
 from collections.abc import Sequence
-from concurrent.futures import Future, InvalidStateError
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeAlias
@@ -16,13 +16,13 @@ import numpy as np
 
 from minimax.experts.machine import Array
 from minimax.resources import Resources
-from minimax.resources.cluster import POLL_SECONDS
+from minimax.resources.cluster import POLL_SECONDS, watch_wanted
 from minimax.resources.memory import reuse_freed_memory_on_a_worker
 from minimax.solver.ranks import sweep
 from minimax.solver.ranks.shape import Ranks, stride_for, wave_length
 
 LEAST = 2**17  # positions that are worth a worker
-CALLED_OFF = "The sweep was called off."
+
 
 Found: TypeAlias = dict[tuple[int, int], list[int]]  # limbs, by the layer and the rank
 
@@ -96,7 +96,7 @@ class Piece:
         self._origin = self.held().start  # the rank at the start of the buffer
         self._swaps: dict[tuple[int, int], Swap] = {}  # by the layer and the caller
         self._awaited: dict[int, tuple[range, Any]] = {}  # by sender: the latest layer's border, and its future
-        self._closed = False
+        self._wanted = watch_wanted()
 
     def __sizeof__(self) -> int:
         return 1000  # or Dask would try to spill it
@@ -120,18 +120,16 @@ class Piece:
         """The message is the layer, the sender and its border. Returns this piece's border, once that is made."""
         swap = self._swap(*(key := message[:2].tolist()))
         swap.taken.set_result(message[2:])
-        if self._closed:
-            raise RuntimeError(CALLED_OFF)
-        try:
-            return await asyncio.wrap_future(swap.given)
-        finally:
-            del self._swaps[tuple(key)]
+        given = asyncio.wrap_future(swap.given)
+        while not given.done():
+            self._go_on()
+            await asyncio.wait([given], timeout=POLL_SECONDS)
+        del self._swaps[tuple(key)]
+        return given.result()
 
-    async def close(self) -> None:
-        self._closed = True
-        for swap in list(self._swaps.values()):
-            with suppress(InvalidStateError):  # it was given meanwhile
-                swap.given.set_exception(RuntimeError(CALLED_OFF))
+    def _go_on(self) -> None:
+        if not self._wanted():
+            raise RuntimeError("The sweep was called off.")
 
     async def advance(self, lefts: range, asked: sweep.Asked, peers: Sequence[Any]) -> Found:
         """Make those layers. Returns the limbs at the ranks that are asked for and that this piece owns."""
@@ -158,8 +156,7 @@ class Piece:
         assert len(held) + 2 * division.slide <= division.capacity
         step = partial(self._stepper.step, self._data.reshape(-1), -self._origin, -origin, self._data.shape[1], left)
         for wave in sweep.waves(own, division.wave, ascending=ascending):
-            if self._closed:
-                raise RuntimeError(CALLED_OFF)
+            self._go_on()
             if inner := common(wave, self._unhindered(left, own)):
                 step(inner)
             for edge in (range(wave.start, inner.start), range(inner.stop, wave.stop)) if inner else (wave,):
@@ -199,7 +196,7 @@ class Piece:
                 self._view(border)[...] = numbers.reshape(-1, len(border))
 
     def _result(self, future: Any) -> Array:
-        while not self._closed:
+        while True:
+            self._go_on()
             with suppress(TimeoutError):
                 return future.result(POLL_SECONDS)
-        raise RuntimeError(CALLED_OFF)

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, nullcontext
+from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from flint import fmpq
 from minimax.errors import BadInput
 from minimax.experts.machine import Array
 from minimax.resources import Resources
-from minimax.resources.checkpoints import Checkpoint, Saved, chunked, digest, spare
+from minimax.resources.checkpoints import Saved, Spare, Store, chunked, digest
 from minimax.resources.cluster import WorkerLost
 from minimax.solver.ranks import numbering, sweep
 from minimax.solver.ranks.shape import Ranks
@@ -32,15 +32,15 @@ class Stage(NamedTuple):
 
 def read(game: Ranks, asked: Asked, name: str, resources: Resources) -> Iterator[tuple[int, list[fmpq]]]:
     """U at those ranks, layer by layer."""
-    with spare() if resources.cluster and not resources.checkpoint else nullcontext(resources.checkpoint) as store:
-        yield from _read(game, asked, name, store, resources)
+    with closing(Spare()) as spare:
+        yield from _read(game, asked, name, resources.checkpoint or (spare if resources.cluster else None), resources)
 
 
 def _read(
-    game: Ranks, asked: Asked, name: str, store: Checkpoint | None, resources: Resources
+    game: Ranks, asked: Asked, name: str, store: Store | None, resources: Resources
 ) -> Iterator[tuple[int, list[fmpq]]]:
-    found: dict[int, list[fmpq]] = {}
-    key = digest(game.identity(), sorted(asked.items())) if store else ""
+    kept, found = resources.checkpoint, dict[int, list[fmpq]]()
+    key = digest(game.identity(), sorted(asked.items())) if kept else ""
 
     def news(read: Iterable[tuple[int, Iterable[Any]]]) -> list[tuple[int, list[fmpq]]]:
         new = [(left, list(map(fmpq, numbers))) for left, numbers in read if left not in found]
@@ -50,8 +50,8 @@ def _read(
     def written() -> list[Any]:
         return [[left, list(map(str, numbers))] for left, numbers in found.items()]
 
-    if store and (finished := store.recall(key)):
-        store.finish(key, finished)
+    if kept and (finished := kept.recall(key)):
+        kept.finish(key, finished)
         yield from news(finished)
         return
     losses = Counter[int]()  # of workers, by the layer that the sweep went on from
@@ -74,8 +74,8 @@ def _read(
                     f"Workers keep dying after layer {done:,} of {name}. Give them more memory, and see their logs."
                 ) from None
             logging.getLogger("minimax").info("A worker was lost; the others redo its layers.")
-    if store:
-        store.finish(key, written())
+    if kept:
+        kept.finish(key, written())
 
 
 def _here(game: Ranks, asked: Asked, saved: Saved | None, name: str, resources: Resources) -> Any:
