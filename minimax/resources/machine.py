@@ -1,6 +1,7 @@
 """What this process may have of the machine: under a container's or a batch job's limit, and under a ulimit."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -24,6 +25,13 @@ def memory() -> float:
 
     whole = min([psutil.virtual_memory().total, *_group_limits()])
     return min([whole - AT_REST - KERNELS - COMPILING, *_ulimits()])
+
+
+def resident() -> tuple[float, float]:
+    """What this process holds now, and what loading the kernels would add."""
+    import psutil
+
+    return psutil.Process().memory_info().rss, 0 if "numba" in sys.modules else KERNELS
 
 
 def default_limit() -> float:

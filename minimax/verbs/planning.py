@@ -18,7 +18,7 @@ from minimax.numbers import Estimate, Exact, Ratio
 from minimax.resources import Cost, Resources, machine
 from minimax.resources.costs import CLOCK, Foreseen
 from minimax.verbs.calls import Call, Result
-from minimax.verbs.valuing import Valuer, normalizer
+from minimax.verbs.valuing import Valuer, normalizer, solved_apart
 
 SPREADS: dict[str, Ratio] = {"positions": 2, "memory": Fraction(13, 10), "seconds": 3}  # the factor of an error
 METHOD = "from the engines' measured costs"
@@ -50,15 +50,15 @@ def _estimate(amount: float, kind: str) -> Estimate:
     return Estimate(Exact(value), Exact(value / SPREADS[kind]), Exact(value * SPREADS[kind]), METHOD)
 
 
-def _memory(cost: Cost) -> Estimate:
-    """Of the whole process."""
-    return _estimate(machine.AT_REST + machine.KERNELS * bool(cost.kernels) + cost.memory, "memory")
-
-
 class Plan:
     def __init__(self, call: Call) -> None:
         self._call, call.resources.planning = call, True
+        self._at_rest, self._kernels = machine.resident()
         self._steps: list[tuple[str, ExpertSet, int, Cost]] = []
+
+    def _memory(self, cost: Cost) -> Estimate:
+        """Of the whole process."""
+        return _estimate(self._at_rest + self._kernels * bool(cost.kernels) + cost.memory, "memory")
 
     def add(self, work: str, experts: ExpertSet, rounds: int, cost: Cost) -> "Plan":
         self._steps.append((work, experts, rounds, cost))
@@ -76,7 +76,8 @@ class Plan:
 
     def values(self, experts: ExpertSet, horizons: Sequence[int], width: Fraction | None = None) -> "Plan":
         if self._call.log:
-            return self.rehearse("the value", experts, horizons, partial(normalizer, experts))
+            apart = horizons if solved_apart(experts, horizons, self._call.resources) else horizons[-1:]
+            return self.rehearse("the value", experts, apart, partial(normalizer, experts))
         work, rows = Valuer(experts, width, self._call.resources).cost(horizons)
         return self.add("the value", experts, horizons[-1], work.plus(rows))
 
@@ -119,7 +120,7 @@ class Plan:
                 experts.name,
                 rounds,
                 _estimate(cost.positions, "positions") if cost.positions else None,
-                _memory(cost),
+                self._memory(cost),
                 _estimate(cost.shared, "memory") if cost.shared else None,
                 _estimate(cost.seconds, "seconds"),
             )
@@ -128,7 +129,7 @@ class Plan:
         return Planned(
             **self._call.common(),
             steps=tuple(steps),
-            memory=_memory(whole),
+            memory=self._memory(whole),
             seconds=_estimate(whole.seconds, "seconds"),
             fits=resources.fits(whole),
             refusal=None if resources.fits(whole) else str(resources.refusal("This", whole)),

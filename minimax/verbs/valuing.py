@@ -74,6 +74,12 @@ def normalizer(experts: ExpertSet, rounds: int, resources: Resources) -> Exact:
     return Exact.of(Likelihoods(experts, rounds, resources).normalizer())
 
 
+def solved_apart(experts: ExpertSet, horizons: Sequence[int], resources: Resources) -> bool:
+    """Under log loss one walk serves all horizons, unless the advice never changes, which has a quicker way."""
+    assert isinstance(experts, Experts)
+    return len(horizons) == 1 or bool(Likelihoods(experts, horizons[-1], resources).steady)
+
+
 def normalizers(experts: ExpertSet, horizons: Sequence[int], resources: Resources) -> Iterator[tuple[int, Exact]]:
     """As they become known."""
 
@@ -82,7 +88,8 @@ def normalizers(experts: ExpertSet, horizons: Sequence[int], resources: Resource
 
     def solve(missing: Sequence[int]) -> Cells:
         assert isinstance(experts, Experts)
-        if len(missing) > 1 and not (longest := Likelihoods(experts, missing[-1], resources)).steady:
+        if not solved_apart(experts, missing, resources):
+            longest = Likelihoods(experts, missing[-1], resources)
             return ((rounds, (total,)) for rounds, total in longest.normalizers(set(missing)))
         far = resources.cluster is not None and len(missing) > 1
         return one_by_one(work, missing, f"Tabulating {experts.name}", resources, far=far)

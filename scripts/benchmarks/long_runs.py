@@ -1,7 +1,9 @@
 """How good a dry run is, and what checkpoints and a cluster cost."""
 
 import argparse
+import json
 import logging
+import subprocess
 import time
 from contextlib import chdir
 from functools import partial
@@ -11,14 +13,14 @@ from types import SimpleNamespace
 
 import minimax
 from benchmarks.sweep import call, inputs
-from benchmarks.timing import Rows, timed
+from benchmarks.timing import MINIMAX, Rows, timed
 from minimax.resources import Resources, largest
 from minimax.resources.cluster import USABLE
 from minimax.resources.connecting import LOOPBACK
 from minimax.solver.ranks.shape import Ranks
 
 ESTIMATED = [
-    "solve constant -l 1000000",
+    "solve constant -l 10000000",
     "solve any:4 -l 480",
     "solve any:7 -l 70",
     "solve any:24 -l 13",
@@ -33,6 +35,7 @@ ESTIMATED = [
     "solve random:300 -l 36",
     "solve floats.npy -l 35",
     "solve random:64 -l 200 --samples 50000000",
+    "solve cents.csv -l 18 --loss log",
     "worst p any:3,grid=1 -l 170",
     "worst p constant -l 7000",
     "worst hedge cents.csv -l 25",
@@ -45,9 +48,10 @@ def estimates(folder: Path, options: argparse.Namespace) -> Rows:
     yield ["work", "seconds", "estimated", "peak MB", "estimated"]
     with chdir(folder):
         for line in ESTIMATED:
-            plan, (ours,) = call(line.split(), dry_run=True), timed(partial(call, line.split()), repeat=False)
-            memory = round(float(plan.memory) / 1e6)
-            yield [f"`{line}`", f"{ours.seconds:.1f}", f"{float(plan.seconds):.1f}", ours.megabytes, memory]
+            plan = json.loads(subprocess.check_output([MINIMAX, *line.split(), "--dry-run", "--format", "json"]))
+            seconds, memory = (float(plan[name]["value"]) for name in ("seconds", "memory"))
+            (ours,) = timed(partial(call, line.split()), repeat=False)
+            yield [f"`{line}`", f"{ours.seconds:.1f}", f"{seconds:.1f}", ours.megabytes, round(memory / 1e6)]
 
 
 def checkpoints(folder: Path, options: argparse.Namespace) -> Rows:

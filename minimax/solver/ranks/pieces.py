@@ -6,6 +6,7 @@ starts on the ranks that read no border, so it seldom waits for one.
 """
 
 import asyncio
+import traceback
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
@@ -135,7 +136,12 @@ class Piece:
         """Make those layers. Returns the limbs at the ranks that are asked for and that this piece owns."""
         if lefts.start != self.left + 1:
             raise RuntimeError("A piece was rebuilt in the middle of a sweep.")
-        return await asyncio.to_thread(self._advance, lefts, asked, peers)  # Dask's profiler would sample its own
+        try:
+            return await asyncio.to_thread(self._advance, lefts, asked, peers)  # Dask's profiler would sample its own
+        except Exception as error:  # the layer must not wait for the garbage collector
+            traceback.clear_frames(error.__traceback__)
+            self._data = np.empty((0, 0), np.int64)
+            raise
 
     def _advance(self, lefts: range, asked: sweep.Asked, peers: Sequence[Any]) -> Found:
         found = {}
