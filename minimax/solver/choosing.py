@@ -34,6 +34,10 @@ class Plan(NamedTuple):
     cost: Cost
     run: Callable[[Resources], Solution]
 
+    def rank(self) -> tuple[float, float]:
+        """Loading numba takes far longer than a short game, so that is worth a few milliseconds to avoid."""
+        return self.cost.seconds + 5e-3 * bool(self.cost.kernels), self.cost.memory
+
 
 class Solver:
     """Solves one set of experts, from given losses, at any horizon."""
@@ -77,9 +81,7 @@ class Solver:
         """The plans by speed. A very large table is judged by its first rounds, if those are already too many."""
         trial = LONG_TABLE if self.static and self.experts.count(rounds) * rounds > 2**20 else rounds
         while True:
-            candidates = sorted(
-                self._candidates(trial := min(trial, rounds), refine=refine), key=lambda plan: plan.cost
-            )
+            candidates = sorted(self._candidates(trial := min(trial, rounds), refine=refine), key=Plan.rank)
             if trial == rounds or not self.resources.fits(self._nearest(candidates)):
                 return trial, candidates
             trial *= 16

@@ -35,13 +35,13 @@ DOUBLING = "2^ℓ", lambda rounds: 2.0**rounds
 
 FILE_SIZES = (100, 10**4, 10**5)
 
-# The command, with # for the size; the three sizes; and how the job grows.
+# The command, with # for the size; the three sizes; and how the job grows, its numbers' length included.
 CASES = [
     ("solve constant -l # --fractions", (100, 10**5, 10**6), power(1)),
     ("solve periodic:5 -l #", (100, 10**5, 10**6), power(1)),
     ("solve markov:1 -l #", (20, 330, 710), power(3)),
     ("solve shifting:2 -l #", (10, 50, 90), power(4)),
-    ("solve automata.json -l #", (20, 230, 500), power(3)),
+    ("solve automata.json -l #", (20, 230, 500), power(4)),
     ("solve own.py:experts -l #", (8, 15, 19), DOUBLING),
     ("solve random:5,seed=7 -l #", (20, 130, 210), power(5)),
     ("solve random:9,seed=7 -l #", (16, 32, 36), DOUBLING),
@@ -57,11 +57,11 @@ CASES = [
     ("solve any:3 -l # --tolerance 1e-9", (20, 3000, 10000), power(2)),
     ("table any:3 any:4 -l 1..#", (10, 170, 270), power(5)),
     ("table markov:1 -l 1..#", (10, 200, 430), power(3)),
-    ("table constant -l 1..#", (10, 1000, 10000), power(1)),
+    ("table constant -l 1..#", (10, 3000, 10000), power(2)),
     ("table random:4,seed=7 -l 1..#", (10, 130, 230), power(4)),
     ("table markov:1 -l 1..# --loss log", (10, 300, 3000), power(1)),
     ("table cents.csv -l 1..#", (10, 27, 31), DOUBLING),
-    ("table any:4 --budget 1..#", (3, 50, 90), power(4)),
+    ("table any:4 --budget 1..#", (3, 50, 90), power(5)),
     ("compare cents.csv -l #", (8, 19, 23), DOUBLING),
     ("compare markov:1 -l #", (10, 70, 150), power(3)),
     ("worst a-star markov:1 -l #", (10, 70, 150), power(3)),
@@ -74,7 +74,7 @@ CASES = [
     ("worst nml constant:0.1,1/3,0.9 -l # --loss log", (8, 200, 440), power(3)),
     ("worst bayes markov:1 -l # --loss log", (8, 200, 2000), power(1)),
     ("check sqrt(l) any:3 -l 1..#", (10, 500, 900), power(4)),
-    ("check sqrt(l/2) constant -l 1..#", (10, 1000, 10000), power(1)),
+    ("check sqrt(l/2) constant -l 1..#", (10, 3000, 10000), power(2)),
     ("check sqrt(l)+1 constant -l 1..# --learner p", (10, 40, 130), power(2)),
     ("play p long.csv -l # --outcome-column y", (10, 2000, 20000), power(1)),
     ("play p-star long.csv -l # --outcome-column y", (10, 1000, 10000), power(1)),

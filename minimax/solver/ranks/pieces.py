@@ -8,7 +8,7 @@ starts on the ranks that read no border, so it seldom waits for one.
 import asyncio
 import traceback
 from collections.abc import Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeAlias
@@ -98,6 +98,8 @@ class Piece:
         self._swaps: dict[tuple[int, int], Swap] = {}  # by the layer and the caller
         self._awaited: dict[int, tuple[range, Any]] = {}  # by sender: the latest layer's border, and its future
         self._wanted = watch_wanted()
+        self._thread = ThreadPoolExecutor(1)  # Dask's profiler would sample one of its own
+        self._tidying: asyncio.Task[None] | None = None
 
     def __sizeof__(self) -> int:
         return 1000  # or Dask would try to spill it
@@ -136,12 +138,19 @@ class Piece:
         """Make those layers. Returns the limbs at the ranks that are asked for and that this piece owns."""
         if lefts.start != self.left + 1:
             raise RuntimeError("A piece was rebuilt in the middle of a sweep.")
+        self._tidying = self._tidying or asyncio.create_task(self._tidy())
         try:
-            return await asyncio.to_thread(self._advance, lefts, asked, peers)  # Dask's profiler would sample its own
-        except Exception as error:  # the layer must not wait for the garbage collector
+            return await asyncio.wrap_future(self._thread.submit(self._advance, lefts, asked, peers))
+        except Exception as error:
             traceback.clear_frames(error.__traceback__)
-            self._data = np.empty((0, 0), np.int64)
             raise
+
+    async def _tidy(self) -> None:
+        """Tracebacks hold a released piece in cycles, and its layer must not wait for the garbage collector."""
+        while self._wanted():
+            await asyncio.sleep(POLL_SECONDS)
+        self._data = np.empty((0, 0), np.int64)
+        self._thread.shutdown(wait=False)
 
     def _advance(self, lefts: range, asked: sweep.Asked, peers: Sequence[Any]) -> Found:
         found = {}
