@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 import traceback
+from contextlib import closing
 from types import SimpleNamespace
 
 import numpy as np
@@ -133,6 +134,21 @@ def test_a_client_that_stops_leaves_nothing_running(stop, client, tmp_path):
     assert eventually(lambda: not pieces_at_work())
     assert eventually(lambda: not any(client.run(lambda dask_worker: len(dask_worker.state.actors)).values()))
     assert not os.listdir(tmp_path)
+
+
+def test_the_failure_of_one_piece_ends_the_wait_for_the_others(client):
+    def starve(dask_worker):
+        def send(*arguments):
+            raise MemoryError
+
+        for piece in dask_worker.state.actors.values():
+            piece._send = send
+
+    with closing(Crew(shape.Ranks(4, 60), cluster := clusters.Cluster(client), 0)) as crew:
+        crew.advance(20, {})
+        client.run(starve, workers=[cluster.workers[-1].address])
+        with pytest.raises(MemoryError):
+            crew.advance(30, {})
 
 
 def test_ctrl_c_frees_the_workers(client):

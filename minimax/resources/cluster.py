@@ -134,21 +134,29 @@ class Cluster:
             for future in running:  # a traceback may hold on to them
                 future.release()
 
-    def result(self, future: Any, *, pinned: bool = False) -> Any:
-        """With `pinned`, it depends on state that each worker holds, and the loss of any raises WorkerLost."""
+    def result(self, future: Any, *, pinned: Sequence[Any] = ()) -> Any:
+        """It may be one of some `pinned` calls, which wait for each other and depend on state that each worker holds.
+
+        Then the failure of any is raised, and the loss of any worker raises WorkerLost.
+        """
         from distributed import KilledWorker
 
+        waited = False
         while True:
             try:
+                for other in pinned if waited else ():
+                    if other.done():
+                        other.result(timeout=POLL_SECONDS)
                 return future.result(timeout=POLL_SECONDS)
             except TimeoutError:
-                self._check(pinned)
+                waited = True
+                self._check(bool(pinned))
             except (MinimaxError, MemoryError):
                 raise
             except KilledWorker:
                 raise BadInput("One unit of the work has killed several workers. Give them more memory.") from None
             except (Exception, CancelledError):
-                self.explain(pinned=pinned)
+                self.explain(pinned=bool(pinned))
                 raise
 
     def explain(self, *, pinned: bool) -> None:

@@ -39,7 +39,7 @@ class Crew:
             except RuntimeError:  # Dask knows already that the actor is gone
                 self._cluster.explain(pinned=True)
                 raise
-            return [self._cluster.result(future, pinned=True) for future in futures]
+            return [self._cluster.result(future, pinned=futures) for future in futures]
 
     def advance(self, last: int, asked: Asked) -> dict[int, list[fmpq]]:
         lefts, self._left = range(self._left + 1, last + 1), last

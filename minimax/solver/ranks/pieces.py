@@ -8,8 +8,8 @@ starts on the ranks that read no border, so it seldom waits for one.
 import asyncio
 import traceback
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeAlias
 
@@ -82,6 +82,10 @@ class Swap(NamedTuple):
     given: Future[Array]
 
 
+async def _answer(call: Any) -> Array:
+    return await call
+
+
 class Piece:
     """A Dask actor. Its coroutines run on the worker's event loop, beside the thread that makes the layers.
 
@@ -96,7 +100,9 @@ class Piece:
         self._data = np.zeros((self._division.limbs, stride_for(self._division.capacity)), np.int64)
         self._origin = self.held().start  # the rank at the start of the buffer
         self._swaps: dict[tuple[int, int], Swap] = {}  # by the layer and the caller
-        self._awaited: dict[int, tuple[range, Any]] = {}  # by sender: the latest layer's border, and its future
+        self._awaited: dict[
+            int, tuple[range, Future[Array]]
+        ] = {}  # by sender: the latest layer's border, and its future
         self._wanted = watch_wanted()
         self._thread = ThreadPoolExecutor(1)  # Dask's profiler would sample one of its own
         self._tidying: asyncio.Task[None] | None = None
@@ -138,9 +144,11 @@ class Piece:
         """Make those layers. Returns the limbs at the ranks that are asked for and that this piece owns."""
         if lefts.start != self.left + 1:
             raise RuntimeError("A piece was rebuilt in the middle of a sweep.")
+        self._loop = asyncio.get_running_loop()
         self._tidying = self._tidying or asyncio.create_task(self._tidy())
         try:
-            return await asyncio.wrap_future(self._thread.submit(self._advance, lefts, asked, peers))
+            context = copy_context()  # in which the peers find this worker
+            return await asyncio.wrap_future(self._thread.submit(context.run, self._advance, lefts, asked, peers))
         except Exception as error:
             traceback.clear_frames(error.__traceback__)
             raise
@@ -197,7 +205,8 @@ class Piece:
                 continue
             limbs = self._view(given) if given else ()
             if place < self._place:
-                self._awaited[place] = taken, peer.swap(np.concatenate([(self.left, self._place), *limbs]))
+                call = peer.swap(np.concatenate([(self.left, self._place), *limbs]))
+                self._awaited[place] = taken, asyncio.run_coroutine_threadsafe(_answer(call), self._loop)
             else:
                 swap = self._swap(self.left, place)
                 swap.given.set_result(np.array(limbs, np.int64).reshape(-1))
@@ -210,8 +219,7 @@ class Piece:
             if border:
                 self._view(border)[...] = numbers.reshape(-1, len(border))
 
-    def _result(self, future: Any) -> Array:
-        while True:
+    def _result(self, future: Future[Array]) -> Array:
+        while not wait([future], POLL_SECONDS).done:
             self._go_on()
-            with suppress(TimeoutError):
-                return future.result(POLL_SECONDS)
+        return future.result()
