@@ -108,7 +108,7 @@ class Solver:
 
     def _candidates(self, rounds: int, *, refine: bool) -> list[Plan]:
         if not self._gaps and (known := closed.named(self.experts, rounds)):
-            return [Plan(closed.ENGINE, Cost(rounds * 2e-7, rounds), lambda _: known())]
+            return [Plan(closed.ENGINE, Cost(rounds * 2.5e-8, 2 * rounds), lambda _: known())]
         if self.static:
             return self._static_candidates(self._reduced(rounds), rounds, refine)
         preparation = self.experts.preparation(rounds)
