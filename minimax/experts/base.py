@@ -1,6 +1,5 @@
 """What every expert set offers, and what a simulatable one adds."""
 
-import operator
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -102,4 +101,4 @@ def lost(advice: Sequence[Any], outcome: int) -> tuple[Any, ...]:
 
 
 def losses_after(losses: Sequence[Any], advice: Sequence[Any], outcome: int) -> tuple[Any, ...]:
-    return tuple(map(operator.add, losses, lost(advice, outcome)))
+    return tuple([before + now for before, now in zip(losses, lost(advice, outcome), strict=True)])

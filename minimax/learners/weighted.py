@@ -1,6 +1,5 @@
 """Learners that weigh the experts by their losses and predict a function of the weighted advice: P, Hedge, leader."""
 
-import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -87,6 +86,6 @@ def mean_of(weights: Sequence[Any], advice: Sequence[Any], number: Callable[[Any
         if outcome or function is not loss:
             losses = said, [number(1 - one) for one in advice]
             values = map(function, losses[outcome], losses[1 - outcome])
-        return sum(map(operator.mul, weights, values)) / total
+        return sum([weight * value for weight, value in zip(weights, values, strict=True)]) / total
 
     return mean

@@ -32,7 +32,7 @@ class Horizons:
         self._forecast = Forecast(
             lambda rounds, most: positions.measure(self._game(range(rounds + 1)), most, self._resources)
         )
-        self._chosen: tuple[Sequence[int], tuple[Cost, bool]] | None = None
+        self._chosen: tuple[Sequence[int], tuple[Cost, Cost | None]] | None = None
 
     def _game(self, horizons: Sequence[int]) -> Game:
         game = Game.start(self._experts.compact(horizons[-1]))
@@ -74,17 +74,18 @@ class Horizons:
         size = min(ordering.lattice_size(advice, denominator), tree(rounds))
         return positions.cost(machine, rounds, size, static=True)
 
-    def _choice(self, horizons: Sequence[int]) -> tuple[Cost, bool]:
-        """The cost, and whether that is of solving them together."""
+    def _choice(self, horizons: Sequence[int]) -> tuple[Cost, Cost | None]:
+        """The cost of solving them apart, and that of solving them together if it is the better."""
         if not self._chosen or self._chosen[0] != horizons:
             together = self._together(horizons, apart := self._apart(horizons))
             better = together and self._resources.holds(together.memory) and together.seconds < apart.seconds
-            self._chosen = horizons, (together, True) if together and better else (apart, False)
+            self._chosen = horizons, (apart, together if better else None)
         return self._chosen[1]
 
     def cost(self, horizons: Sequence[int]) -> Cost:
         """The horizons ascend."""
-        return self._choice(horizons)[0]
+        apart, together = self._choice(horizons)
+        return together or apart
 
     def each(self, horizons: Sequence[int]) -> Cells:
         """The value and the formula at each, as they become known."""
@@ -92,10 +93,10 @@ class Horizons:
         return recalled(store, "values", self._experts, horizons, self._solved)
 
     def _solved(self, horizons: Sequence[int]) -> Cells:
-        waiting = set(horizons)
-        if self._choice(horizons)[1]:
+        waiting, (apart, together) = set(horizons), self._choice(horizons)
+        if together:
             try:
-                for rounds, numbers in self._in_one_go(horizons):
+                for rounds, numbers in self._in_one_go(horizons, apart):
                     waiting.remove(rounds)
                     yield rounds, numbers
             except TooLarge:
@@ -104,11 +105,11 @@ class Horizons:
         if waiting:
             yield from self._one_by_one(sorted(waiting))
 
-    def _in_one_go(self, horizons: Sequence[int]) -> Cells:
+    def _in_one_go(self, horizons: Sequence[int], apart: Cost) -> Cells:
         name, resources = self._experts.name, self._resources
         if self._solver.static:
             game = Game.start(self._experts.machine(horizons[-1]))
-            allowed = resources.within(2 * self._apart(horizons).seconds)  # its size is only estimated
+            allowed = resources.within(2 * apart.seconds)  # its size is only estimated
             return (
                 (rounds, (value, value)) for rounds, value in positions.prefixes(game, set(horizons), name, allowed)
             )

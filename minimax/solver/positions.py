@@ -28,7 +28,7 @@ def _fits_limbs(machine: Machine, rounds: int) -> bool:
     return headroom(machine.denominator, rounds) >= 1
 
 
-def can_count(machine: Machine, size: Size) -> bool:
+def _can_count(machine: Machine, size: Size) -> bool:
     return machine.denominator < counting.LARGEST_DENOMINATOR and size.total > SMALL
 
 
@@ -44,7 +44,7 @@ def cost(machine: Machine, rounds: int, size: Size, *, static: bool) -> Cost:
     else:
         seconds, numbers = seconds + 1e-6 + 2e-8 * limbs, 8 * (40 + 8 * limbs)
     links, numbers = 8 + 2 * (1 if machine.denominator < 2**7 else width), 1.5 * numbers
-    if static and can_count(machine, size):
+    if static and _can_count(machine, size):
         links, numbers = 0, 14 * limbs
     memory = size.peak * (3.2 * machine.lanes * width + 85 + numbers) + size.total * links + 700 * rounds
     memory = memory if size.peak <= MOST_POSITIONS else np.inf
@@ -150,7 +150,7 @@ def prefixes(game: Game, horizons: Collection[int], name: str, resources: Resour
 
 def solve(game: Game, name: str, size: Size, resources: Resources, *, static: bool) -> Solution:
     """Counted from the leader's loss. `size` is the forecast."""
-    if static and can_count(game.machine, size):
+    if static and _can_count(game.machine, size):
         layers = _guarded(game, name, resources, static=True)
         (last,) = deque(counting.outlooks(layers, game.machine.denominator, resources), 1)
         value, prediction = unclipped(*last())

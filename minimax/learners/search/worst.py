@@ -82,8 +82,7 @@ def worst_case(search: Search, *, beam: int | None = None, patience: float | Non
         return _under_log_loss(search, beam)
     if beam is not None:
         return _replayed(search, search.beam(beam))
-    restricted = search.experts.menu
-    if isinstance(search.learner, AStar) and goal.top == 1 and not goal.tracks and not restricted:
+    if isinstance(search.learner, AStar) and goal.top == 1 and not goal.tracks and not search.experts.menu:
         return _of_a_star(search)
     try:
         found = search.exhaustive(math.inf if patience is None else patience)
