@@ -152,7 +152,7 @@ def test_a_changed_file_is_another_game(save, command):
     check = "check", "l", "constant", "-l", "3", "--learner", save("own.py", "from beside import f") + ":f"
     save("beside.py", "f = lambda *given: 0")
     assert run(*check) == 0
-    save("beside.py", "f = lambda *given: 0.5")
+    save("beside.py", "f = lambda *given: 1")
     assert run(*check) == 2
 
 
